@@ -1,0 +1,7 @@
+# What the grader, the worker and the simulator all need.
+pmpp_sources(common_sources support findings)
+add_library(pmpp_common STATIC ${common_sources})
+target_include_directories(pmpp_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(pmpp_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+add_subdirectory(simulator)
