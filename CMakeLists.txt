@@ -26,6 +26,14 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
+# elfutils ships no CMake package, and pkg-config may be absent.
+find_path(DW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
+find_library(DW_LIBRARY dw REQUIRED)
+find_library(ELF_LIBRARY elf REQUIRED)
+add_library(pmpp::dw INTERFACE IMPORTED)
+target_include_directories(pmpp::dw INTERFACE ${DW_INCLUDE_DIR})
+target_link_libraries(pmpp::dw INTERFACE ${DW_LIBRARY} ${ELF_LIBRARY})
+
 include(cmake/layout.cmake)
 add_subdirectory(grader)
 add_subdirectory(cli)
