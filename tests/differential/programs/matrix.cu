@@ -120,7 +120,7 @@ void check_wmma(Recording& recording, const std::string& types) {
   check_layout<Sum, row_major>(recording, load + ".c.row" + shape);
   check_layout<Sum, col_major>(recording, load + ".c.col" + shape);
   // Sums of small integers are exact in any order.
-  const int range = sizeof(In) == 1 && std::is_same<Out, int>::value ? 256 : 15;
+  const int range = std::is_same<Out, int>::value ? 256 : 15;
   check_product<M, N, K, In, Out, row_major, col_major>(recording, "wmma.mma.row.col" + shape,
                                                         range, 1, exact);
   check_product<M, N, K, In, Out, col_major, row_major>(recording, "wmma.mma.col.row" + shape,
