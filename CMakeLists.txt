@@ -20,20 +20,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${PMPP_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
 
-find_package(Threads REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
-# elfutils ships no CMake package, and pkg-config may be absent.
-find_path(DW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
-find_library(DW_LIBRARY dw REQUIRED)
-find_library(ELF_LIBRARY elf REQUIRED)
-add_library(pmpp::dw INTERFACE IMPORTED)
-target_include_directories(pmpp::dw INTERFACE ${DW_INCLUDE_DIR})
-target_link_libraries(pmpp::dw INTERFACE ${DW_LIBRARY} ${ELF_LIBRARY})
-
+include(cmake/dependencies.cmake)
 include(cmake/layout.cmake)
 add_subdirectory(grader)
 add_subdirectory(cli)
@@ -41,3 +28,4 @@ if(PMPP_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(cmake/packaging.cmake)

@@ -1,6 +1,9 @@
 # The build folder mirrors an installation, so pmpp finds its parts in one way: relative to itself.
 #   bin/pmpp   lib/pmpp/ (private programs and libraries)   share/pmpp/ (course and sources)
 
+# What the launcher builds: everything that is installed, and no tests.
+add_custom_target(product)
+
 # Every .cpp file directly inside the given folders.
 function(pmpp_sources variable)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
@@ -13,6 +16,13 @@ function(pmpp_place target folder)
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  add_dependencies(product ${target})
+  # The .tar.gz brings its own libraries (cmake/bundle.cmake). An RPATH, unlike a RUNPATH, also
+  # serves the libraries that those need in turn.
+  file(RELATIVE_PATH bundled /${folder} /lib/pmpp/bundled)
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bundled})
+  set_property(TARGET ${target} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
   install(TARGETS ${target} DESTINATION ${folder})
 endfunction()
 
@@ -21,7 +31,15 @@ function(pmpp_share)
   foreach(path IN LISTS ARGN)
     get_filename_component(parent share/pmpp/${path} DIRECTORY)
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${parent})
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${PROJECT_BINARY_DIR}/share/pmpp/${path} SYMBOLIC)
+    # Replacing a link that is right would pull it from under a pmpp that is running.
+    set(link ${PROJECT_BINARY_DIR}/share/pmpp/${path})
+    set(old_target "")
+    if(IS_SYMLINK ${link})
+      file(READ_SYMLINK ${link} old_target)
+    endif()
+    if(NOT old_target STREQUAL "${PROJECT_SOURCE_DIR}/${path}")
+      file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${link} SYMBOLIC)
+    endif()
     if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${path})
       install(DIRECTORY ${PROJECT_SOURCE_DIR}/${path} DESTINATION ${parent})
     else()

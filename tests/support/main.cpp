@@ -6,5 +6,6 @@
 #endif
 
 int main(int argc, char** argv) {
-  return Catch::Session().run(argc, argv);
+  // Catch2 2 returns the number of failures, and 77 of them must not read as a skipped test.
+  return Catch::Session().run(argc, argv) == 0 ? 0 : 1;
 }
