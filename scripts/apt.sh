@@ -29,13 +29,11 @@ open_apt() {
 
 # apt_install PACKAGE...: says how much that downloads, then installs them.
 apt_install() {
-  local downloads size output
+  local downloads size
   local -a install=(apt-get install -qq --yes --no-install-recommends --no-remove --no-upgrade
     -o DPkg::Lock::Timeout=120)
   open_apt && downloads=$("${install[@]}" --print-uris "$@") || return
   size=$(awk "/^'/ { bytes += \$3 } END { printf \"%d\", (bytes + 999999) / 1e6 }" <<<"$downloads")
   say "Installing with apt ($size MB to download): $*"
-  output=$("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}" "$@" 2>&1) && return
-  tail -n 20 <<<"$output" >&2
-  return 1
+  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}" "$@"
 }

@@ -7,6 +7,14 @@ say() { printf 'pmpp: %s\n' "$@" >&2; }
 die() { say "$@" && exit 1; }
 have() { command -v "$1" >/dev/null; }
 
+# Runs a long command, showing its progress on a terminal, and elsewhere only why it failed.
+quietly() {
+  local output
+  if [[ -t 2 ]]; then "$@" >&2; else
+    output=$("$@" 2>&1) || { tail -n 60 <<<"$output" >&2 && return 1; }
+  fi
+}
+
 # at_least VERSION MINIMUM
 at_least() { [[ -n $1 ]] && printf '%s\n' "$2" "$1" | sort --version-sort --check=quiet; }
 

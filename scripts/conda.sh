@@ -28,8 +28,8 @@ fetch_micromamba() {
   python3 -m pip --version &>/dev/null || apt_install python3-pip ca-certificates || return
   say "No conda tool is installed. Fetching micromamba through PyPI's py-rattler (about 50 MB)."
   rm -rf "$partial" "$own_micromamba"
-  python3 -m pip install --quiet --no-input --disable-pip-version-check --only-binary :all: \
-    --target "$partial/site" 'py-rattler>=0.28,<0.31' &&
+  PIP_ROOT_USER_ACTION=ignore quietly python3 -m pip install --no-input --only-binary :all: \
+    --disable-pip-version-check --target "$partial/site" 'py-rattler>=0.28,<0.31' &&
     PYTHONPATH=$partial/site XDG_CACHE_HOME=$partial/cache \
       python3 "${root:?}/scripts/fetch_micromamba.py" "$partial/prefix" &&
     mv "$partial/prefix" "$own_micromamba" && rm -rf "$partial"
@@ -55,9 +55,8 @@ environment_install() (
   mkdir -p "$environment/conda-meta" && touch "$environment/conda-meta/history" || exit
   # Keep our own micromamba's downloads beside it, where uninstalling finds them.
   [[ $tool != "$own_micromamba"/* ]] || export MAMBA_ROOT_PREFIX=$own_micromamba
-  "$tool" install --quiet --yes --prefix "$environment" --override-channels -c conda-forge "$@" ||
-    die "$tool could not install them. Check the network and the free disk space, then run" \
-      "this command again."
+  quietly "$tool" install --yes --prefix "$environment" --override-channels -c conda-forge "$@" ||
+    die "${tool##*/} failed. Check the network and the free disk space, then try again."
   printf '%s\n' "$@" >>"$environment/.pmpp-installed"
 )
 
