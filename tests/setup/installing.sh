@@ -138,7 +138,7 @@ test_the_route_can_be_chosen_or_installing_forbidden() {
   ran_on_system
   expect 0 on_machine PMPP_SETUP=conda "$checkout/pmpp"
   ran_on_environment
-  holds "my course/build/CMakeCache.txt" "$environment/bin/g++"
+  holds "my course/build/CMakeCache.txt" "CMAKE_CXX_COMPILER:UNINITIALIZED=$environment/bin/"
 
   rm -r "$environment" "$scratch"/{libraries,calls}
   fake id 'echo 0'

@@ -31,7 +31,9 @@ fake_nvcc() { fake nvcc "echo 'Cuda compilation tools, release $1, V$1.0'"; }
 fake_conda() {
   fake_tool "$1" '[ ! -e "$scratch/offline" ] || exit 1
     prefix=$HOME/.local/share/pmpp/env; mkdir -p "$prefix/bin"; touch "$prefix/libraries"
-    for name in nvcc g++; do printf "#!/bin/sh\necho 13\n" >"$prefix/bin/$name"; done
+    for name in nvcc "$(uname -m)-conda-linux-gnu-g++"; do
+      printf "#!/bin/sh\necho 13\n" >"$prefix/bin/$name"
+    done
     chmod +x "$prefix"/bin/*'
 }
 
