@@ -5,7 +5,7 @@ add_library(pmpp_simulator_core STATIC ${core_sources})
 target_link_libraries(pmpp_simulator_core PUBLIC pmpp_common)
 # Registers are raw bytes viewed as many types, and PTX says exactly where rounding happens.
 target_compile_options(pmpp_simulator_core PRIVATE
-  -ftree-vectorize -fno-strict-aliasing -ffp-contract=off -fno-math-errno)
+  -ftree-vectorize -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
 # The device behind a CUDA runtime, which students' programs load in place of NVIDIA's.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
