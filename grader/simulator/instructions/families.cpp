@@ -7,8 +7,8 @@ namespace pmpp::simulator {
 bool decode_arithmetic(Decoder& decoder) {
   // The last three share opcodes such as add, so their order matters.
   return decode_bits(decoder) || decode_comparison(decoder) || decode_conversion(decoder) ||
-         decode_video(decoder) || decode_floating(decoder) || decode_carry(decoder) ||
-         decode_integer(decoder);
+         decode_video(decoder) || decode_matrix(decoder) || decode_texture(decoder) ||
+         decode_floating(decoder) || decode_carry(decoder) || decode_integer(decoder);
 }
 
 void list_operands(Decoder& decoder, Type result, std::initializer_list<Type> sources) {
