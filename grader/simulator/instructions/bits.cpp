@@ -68,9 +68,7 @@ template <auto shift, class T>
   const auto* values = lanes.read<T>(instruction.sources[0]);
   const std::uint32_t count = *lanes.read<std::uint32_t>(instruction.sources[1]);
   if (count >= 8 * sizeof(T)) __builtin_unreachable();
-  PerLane<Stored<T>> results;
-  for (unsigned lane = 0; lane < warp_size; ++lane) results[lane] = shift(values[lane], count);
-  lanes.write<T>(instruction.destinations[0], results);
+  compute_lanes<T>(instruction, lanes, [=](unsigned lane) { return shift(values[lane], count); });
 }
 
 void decode_shift(Decoder& decoder, bool left) {

@@ -153,17 +153,15 @@ void decode_set(Decoder& decoder, bool to_predicates) {
 }
 
 template <class T>
-void select(const Instruction& instruction, Lanes& lanes) {
+[[gnu::flatten]] void select(const Instruction& instruction, Lanes& lanes) {
   const T* chosen = lanes.read<T>(instruction.sources[0]);
   const T* other = lanes.read<T>(instruction.sources[1]);
   const LaneMask mask = lanes.read_predicate(instruction.sources[2]);
-  PerLane<T> results;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
+  compute_lanes<T>(instruction, lanes, [=](unsigned lane) {
     const T a = chosen[lane];
     const T b = other[lane];
-    results[lane] = (mask & lane_bits[lane]) != 0 ? a : b;
-  }
-  lanes.write<T>(instruction.destinations[0], results);
+    return (mask & lane_bits[lane]) != 0 ? a : b;
+  });
 }
 
 std::uint64_t select_by_sign(const Variant& variant, const Values& v) {

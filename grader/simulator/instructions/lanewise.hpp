@@ -9,17 +9,33 @@
 // types, that the compiler vectorises. See scalar.hpp for the rare instructions.
 namespace pmpp::simulator {
 
+/// Sets each active lane of the destination to `compute(lane)`, which reads only that lane.
+template <class T, class Compute>
+void compute_lanes(const Instruction& instruction, Lanes& lanes, Compute compute) {
+  const LaneMask active = lanes.active;
+  auto* destination = reinterpret_cast<Stored<T>*>(lanes.bytes(instruction.destinations[0]));
+  PerLane<Stored<T>> spare;
+  Stored<T>* results = active == all_lanes ? destination : spare.data();
+  // Registers are the same or apart, so no lane's result is another's source.
+#ifndef __clang__
+#pragma GCC ivdep
+#pragma GCC unroll 4
+#endif
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    results[lane] = compute(lane);  // NOLINT(bugprone-signed-char-misuse): these bytes are numbers
+  }
+  if (active != all_lanes) merge_lanes(destination, results, active, sizeof(Stored<T>));
+}
+
 template <auto function, class Result, class... Arguments, std::size_t... index>
 void apply_to_lanes(const Instruction& instruction, Lanes& lanes, Result (*)(Arguments...),
                     std::index_sequence<index...>) {
-  PerLane<Stored<Result>> results;
-  [&results](const Stored<Arguments>*... sources) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      // NOLINTNEXTLINE(bugprone-signed-char-misuse): these bytes are numbers
-      results[lane] = function(static_cast<Arguments>(sources[lane])...);
-    }
-  }(lanes.read<Arguments>(instruction.sources[index])...);
-  lanes.write<Result>(instruction.destinations[0], results);
+  const std::array<const void*, sizeof...(index)> sources{
+      lanes.bytes(instruction.sources[index])...};
+  compute_lanes<Result>(instruction, lanes, [sources](unsigned lane) {
+    return function(
+        static_cast<Arguments>(static_cast<const Stored<Arguments>*>(sources[index])[lane])...);
+  });
 }
 
 template <class Result, class... Arguments>
