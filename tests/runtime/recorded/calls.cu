@@ -1,9 +1,10 @@
-// Good and bad calls of the CUDA runtime. The argument picks a group.
+// Good and bad calls of the CUDA runtime. The argument picks a case.
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <initializer_list>
 
+#include "../programs/cases.cuh"
 #include "show.cuh"
 
 __constant__ float filter[16];
@@ -36,7 +37,7 @@ T* device_memory(size_t bytes) {
   return pointer;
 }
 
-void allocation() {
+CASE(allocation) {
   char* p = host;
   char* q = host;
   SHOW(cudaMalloc(&p, 0));
@@ -97,7 +98,7 @@ void allocation() {
   SHOW(cudaFree(box.ptr));
 }
 
-void pointers() {
+CASE(pointers) {
   char *pinned, *managed;
   cudaMallocHost(&pinned, 64);
   cudaMallocManaged(&managed, 64);
@@ -111,7 +112,7 @@ void pointers() {
   }
 }
 
-void copies() {
+CASE(copies) {
   char* d = device_memory<char>(1024);
   char* e = device_memory<char>(1024);
   char* odd = device_memory<char>(100);
@@ -156,13 +157,13 @@ void copies() {
   SHOW(cudaMemcpy(e, host, 16, cudaMemcpyHostToDevice));
 }
 
-void host_to_host() {
+CASE(host_to_host) {
   char* d = device_memory<char>(1024);
   SHOW(cudaMemcpy(d, host, 16, cudaMemcpyHostToHost));
   SHOW(cudaMemcpy(host, d, 16, cudaMemcpyHostToHost));
 }
 
-void symbols() {
+CASE(symbols) {
   int value = 0;
   size_t size = 0;
   void* address = nullptr;
@@ -195,7 +196,7 @@ void symbols() {
   VALUE(value);
 }
 
-void launches() {
+CASE(launches) {
   LAUNCH(nothing<<<0, 32>>>());
   LAUNCH(nothing<<<1, 0>>>());
   LAUNCH(nothing<<<1, 1024>>>());
@@ -239,7 +240,7 @@ void launches() {
   SHOW(cudaSetDevice(99));
 }
 
-void streams() {
+CASE(streams) {
   cudaStream_t stream;
   cudaEvent_t start, stop, untimed;
   unsigned flags = 9;
@@ -278,7 +279,7 @@ void streams() {
   SHOW(cudaStreamDestroy(stream));
 }
 
-void device() {
+CASE(device) {
   int value = 0;
   size_t limit = 0;
   cudaDeviceProp properties;
@@ -299,7 +300,7 @@ void device() {
   VALUE(limit);
 }
 
-void textures() {
+CASE(textures) {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   cudaArray_t array;
   SHOW(cudaMallocArray(&array, &format, 0, 4));
@@ -330,6 +331,47 @@ void textures() {
   SHOW(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
 }
 
+CASE(edges) {
+  char* d = device_memory<char>(4096);
+  char* pinned;
+  cudaMallocHost(&pinned, 64);
+  SHOW(cudaMemset2D(d, 0, 0, 32, 1));
+  SHOW(cudaMemcpy2D(d, 0, host, 0, 32, 1, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(d + 4096, host, 0, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(host, host + 64, 0, cudaMemcpyKind(9)));
+  SHOW(cudaMemcpy(d, d, 64, cudaMemcpyDeviceToDevice));
+  SHOW(cudaMemcpyToSymbol(not_a_symbol, host, 0));
+  SHOW(cudaMemcpy(host, pinned, 65, cudaMemcpyHostToHost));
+  SHOW(cudaHostRegister(pinned, 64, 0));
+  SHOW(cudaHostRegister(host + 100, 100, 0));
+  SHOW(cudaMemcpy(d, host + 100, 200, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(d, host, 300, cudaMemcpyHostToDevice));
+  SHOW(cudaMemcpy(d, host + 200, 100, cudaMemcpyHostToDevice));
+  SHOW(cudaHostRegister(host + 200, 100, 0));
+  SHOW(cudaHostUnregister(host + 104));
+  SHOW(cudaHostUnregister(host + 100));
+  SHOW(cudaMemcpy(d, host + 100, 200, cudaMemcpyHostToDevice));
+  cudaMemcpy3DParms box{};
+  box.srcPtr = make_cudaPitchedPtr(host, 32, 32, 2);
+  box.dstPtr = make_cudaPitchedPtr(d, 64, 32, 4);
+  box.extent = make_cudaExtent(32, 2, 2);
+  box.kind = cudaMemcpyHostToDevice;
+  SHOW(cudaMemcpy3D(&box));
+  box.extent.height = 3;
+  SHOW(cudaMemcpy3D(&box));
+  SHOW(cudaFreeArray(nullptr));
+  SHOW(cudaDestroyTextureObject(0));
+  SHOW(cudaDestroyTextureObject(12345));
+  SHOW(cudaStreamWaitEvent(nullptr, nullptr));
+  SHOW(cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, 1000));
+  LAUNCH(nothing<<<1, 1, 2000>>>());
+  int blocks = -1;
+  SHOW(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, bounded, 256, 0));
+  VALUE(blocks);
+  SHOW(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, bounded, 128, 60000));
+  VALUE(blocks);
+}
+
 // After a fault in a kernel, which calls still work?
 __global__ void trap() {
   __trap();
@@ -353,29 +395,20 @@ void after_fault(char* d) {
   SHOW(cudaDeviceReset());
 }
 
-void illegal_address() {
+CASE(illegal_address) {
   char* d = device_memory<char>(64);
   add<<<1, 1>>>(nullptr, 1);
   after_fault(d);
 }
 
-void misaligned() {
+CASE(misaligned) {
   char* d = device_memory<char>(64);
   add<<<1, 1>>>(reinterpret_cast<int*>(d + 1), 1);
   after_fault(d);
 }
 
-void trapped() {
+CASE(trapped) {
   char* d = device_memory<char>(64);
   trap<<<1, 1>>>();
   after_fault(d);
-}
-
-int main(int argc, char** argv) {
-#define GROUP(name) \
-  if (argc > 1 && std::strcmp(argv[1], #name) == 0) return name(), 0;
-  GROUP(allocation)
-  GROUP(pointers) GROUP(copies) GROUP(host_to_host) GROUP(symbols) GROUP(launches) GROUP(streams)
-      GROUP(device) GROUP(textures) GROUP(illegal_address) GROUP(misaligned)
-          GROUP(trapped) return 2;
 }
