@@ -5,8 +5,8 @@ target_include_directories(pmpp_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(pmpp_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 add_subdirectory(simulator)
+add_subdirectory(worker)
 
-find_package(OpenMP REQUIRED)
-pmpp_sources(grader_sources analysis course judge problems report run toolchain)
+pmpp_sources(grader_sources analysis cases course judge problems report run toolchain)
 add_library(pmpp_grader STATIC ${grader_sources})
-target_link_libraries(pmpp_grader PUBLIC pmpp_common PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX)

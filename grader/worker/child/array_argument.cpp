@@ -1,0 +1,175 @@
+#include "grader/worker/child/array_argument.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "grader/support/clock.hpp"
+#include "grader/worker/child/guarded_buffer.hpp"
+#include "grader/worker/child/support_kernels.hpp"
+
+namespace pmpp::worker {
+namespace {
+
+std::optional<std::uint64_t> host_difference(const std::byte* a, const std::byte* b,
+                                             std::size_t bytes) {
+  if (std::memcmp(a, b, bytes) == 0) return std::nullopt;
+  return std::mismatch(a, a + bytes, b).first - a;
+}
+
+class GuardedArray : public ArrayArgument {
+ public:
+  std::span<std::byte> prepare(const Call& call) override {
+    buffer_.move_along();
+    // Poison around an input spoils the result of a stray read.
+    buffer_.set_guards(setup_.argument.read_only ? call.poison : output_guard);
+    if (setup_.argument.filled) {
+      copy(buffer_.data(), original() + start(call), bytes());
+    } else {
+      buffer_.fill(call.poison);
+    }
+    return {buffer_.data(), bytes()};
+  }
+
+  void inspect(const Call& call, CallReport& report) override {
+    if (const auto offset = buffer_.find_stray_write()) {
+      report.stray_writes.push_back({setup_.argument.name, bytes(), *offset});
+    }
+    if (!setup_.argument.read_only) return;
+    if (const auto offset = find_difference(original() + start(call))) {
+      report.changed_inputs.push_back(place_of(*offset));
+    }
+  }
+
+  void fetch(Span span) override {
+    const std::size_t offset = span.first * setup_.argument.element_bytes;
+    copy(setup_.result.data() + offset, buffer_.data() + offset,
+         span.count * setup_.argument.element_bytes);
+  }
+
+ protected:
+  GuardedArray(Setup setup, bool on_host)
+      : ArrayArgument(std::move(setup)), buffer_(bytes(), on_host) {}
+
+  ArgumentPlace place_of(std::uint64_t offset) const {
+    return {setup_.index, offset / setup_.argument.element_bytes};
+  }
+  virtual const std::byte* original() const = 0;
+  virtual void copy(void* destination, const void* source, std::size_t count) const = 0;
+  virtual std::optional<std::uint64_t> find_difference(const std::byte* expected) const = 0;
+
+  GuardedBuffer buffer_;
+};
+
+class HostArray final : public GuardedArray {
+ public:
+  explicit HostArray(Setup setup) : GuardedArray(std::move(setup), true) {}
+
+ private:
+  const std::byte* original() const override { return setup_.contents.data(); }
+  void copy(void* destination, const void* source, std::size_t count) const override {
+    std::memcpy(destination, source, count);
+  }
+  std::optional<std::uint64_t> find_difference(const std::byte* expected) const override {
+    return host_difference(buffer_.data(), expected, bytes());
+  }
+};
+
+class DeviceArray final : public GuardedArray {
+ public:
+  explicit DeviceArray(Setup setup) : GuardedArray(std::move(setup), false) {
+    if (!setup_.argument.filled) return;
+    uploaded_ = cuda::Memory(setup_.contents.size(), false);
+    cuda::copy(uploaded_.data(), setup_.contents.data(), setup_.contents.size());
+  }
+
+  void inspect(const Call& call, CallReport& report) override {
+    GuardedArray::inspect(call, report);
+    if (setup_.argument.filled) return;
+    if (const auto offset = support::find_four_bytes_of(call.poison, buffer_.data(), bytes())) {
+      report.still_poisoned.push_back(place_of(*offset));
+    }
+  }
+
+  void time_transfers(Transfers& transfers) override {
+    // Plain host memory, as an application that has just loaded its input would have.
+    const cuda::Memory host(bytes(), true);
+    host.fill(0, bytes(), 1);
+    if (setup_.argument.filled) transfers.in_seconds += time_copy(buffer_.data(), host.data());
+    if (setup_.argument.compared) transfers.out_seconds += time_copy(host.data(), buffer_.data());
+  }
+
+ private:
+  double time_copy(void* destination, const void* source) const {
+    std::array<double, 3> seconds{};
+    for (double& sample : seconds) {
+      const Stopwatch clock;
+      cuda::copy(destination, source, bytes());
+      cuda::synchronize();
+      sample = clock.seconds();
+    }
+    std::ranges::sort(seconds);
+    return seconds[1];
+  }
+
+  const std::byte* original() const override { return uploaded_.data(); }
+  void copy(void* destination, const void* source, std::size_t count) const override {
+    cuda::copy(destination, source, count);
+  }
+  std::optional<std::uint64_t> find_difference(const std::byte* expected) const override {
+    return support::find_difference(buffer_.data(), expected, bytes());
+  }
+
+  cuda::Memory uploaded_;
+};
+
+// The simulator knows each array's exact bounds, so it needs no guards.
+class SimulatedArray final : public ArrayArgument {
+ public:
+  SimulatedArray(Setup setup, const simulator::Control& control)
+      : ArrayArgument(std::move(setup)), control_(control) {}
+
+  std::span<std::byte> prepare(const Call& call) override {
+    const StagedArgument& argument = setup_.argument;
+    if (!argument.filled) std::memset(setup_.result.data(), call.poison, bytes());
+    const std::byte* contents =
+        argument.filled ? setup_.contents.data() + start(call) : setup_.result.data();
+    pointer_ = control_.add_argument({argument.name.c_str(), bytes(), argument.element_bytes,
+                                      contents, argument.filled, argument.read_only});
+    return {static_cast<std::byte*>(pointer_), bytes()};
+  }
+
+  void inspect(const Call& call, CallReport& report) override {
+    if (setup_.argument.compared) control_.read_argument(pointer_, setup_.result.data(), true);
+    if (!setup_.argument.read_only) return;
+    std::vector<std::byte> now(bytes());
+    control_.read_argument(pointer_, now.data(), false);
+    if (const auto offset =
+            host_difference(now.data(), setup_.contents.data() + start(call), bytes())) {
+      report.changed_inputs.push_back({setup_.index, *offset / setup_.argument.element_bytes});
+    }
+  }
+
+  void fetch(Span /*span*/) override {}  // inspect() has read all of it
+
+ private:
+  const simulator::Control& control_;
+  void* pointer_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<ArrayArgument> make_device_array(ArrayArgument::Setup setup) {
+  return std::make_unique<DeviceArray>(std::move(setup));
+}
+
+std::unique_ptr<ArrayArgument> make_host_array(ArrayArgument::Setup setup) {
+  return std::make_unique<HostArray>(std::move(setup));
+}
+
+std::unique_ptr<ArrayArgument> make_simulated_array(ArrayArgument::Setup setup,
+                                                    const simulator::Control& control) {
+  return std::make_unique<SimulatedArray>(std::move(setup), control);
+}
+
+}  // namespace pmpp::worker

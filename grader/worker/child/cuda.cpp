@@ -1,0 +1,115 @@
+#include "grader/worker/child/cuda.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "grader/support/error.hpp"
+
+namespace pmpp::worker::cuda {
+namespace {
+
+enum Attribute {
+  multiprocessor_count = 16,
+  kernel_exec_timeout = 17,
+  l2_cache_size = 38,
+  capability_major = 75,
+  capability_minor = 76,
+};
+
+int attribute(Attribute which) {
+  int value = 0;
+  check(call("cudaDeviceGetAttribute", &value, int{which}, 0));
+  return value;
+}
+
+// Room for a structure whose first member is the same in every version, but not its size.
+template <class First>
+struct alignas(16) Prefix {
+  First first{};
+  char rest[4096] = {};
+};
+
+}  // namespace
+
+Library& runtime() {
+  static Library library;
+  return library;
+}
+
+std::string error_text(int error) {
+  return runtime().function<const char*(int)>("cudaGetErrorString")(error);
+}
+
+void check(int error) {
+  if (error != 0) throw Error(error_text(error));
+}
+
+Gpu describe_gpu() {
+  Gpu gpu;
+  call("cudaDriverGetVersion", &gpu.driver_version);
+  if (gpu.driver_version == 0) throw Error("no NVIDIA driver");
+  std::size_t free_bytes = 0;
+  std::size_t memory_bytes = 0;
+  check(call("cudaMemGetInfo", &free_bytes, &memory_bytes));
+  gpu.free_bytes = free_bytes;
+  gpu.memory_bytes = memory_bytes;
+
+  Prefix<char[256]> properties;
+  const char* const current = "cudaGetDeviceProperties_v2";  // CUDA 12's name for it
+  check(call(runtime().find(current) != nullptr ? current : "cudaGetDeviceProperties", &properties,
+             0));
+  gpu.name = properties.first;
+  gpu.capability = attribute(capability_major) * 10 + attribute(capability_minor);
+  gpu.multiprocessors = attribute(multiprocessor_count);
+  gpu.has_watchdog = attribute(kernel_exec_timeout) != 0;
+  gpu.l2_bytes = attribute(l2_cache_size);
+  return gpu;
+}
+
+bool is_device_memory(const void* pointer) {
+  constexpr int device_memory_type = 2;
+  Prefix<int> attributes;
+  return call("cudaPointerGetAttributes", &attributes, pointer) == 0 &&
+         attributes.first == device_memory_type;
+}
+
+void copy(void* destination, const void* source, std::size_t bytes) {
+  check(call("cudaMemcpy", destination, source, bytes, inferred_direction));
+}
+
+void synchronize() {
+  check(call("cudaDeviceSynchronize"));
+}
+
+Memory::Memory(std::size_t bytes, bool on_host) : on_host_(on_host) {
+  if (!on_host) {
+    check(call("cudaMalloc", &data_, bytes));
+    return;
+  }
+  data_ = static_cast<std::byte*>(std::aligned_alloc(256, (bytes / 256 + 1) * 256));
+  if (data_ == nullptr) throw Error("out of memory");
+}
+
+Memory& Memory::operator=(Memory&& other) noexcept {
+  std::swap(data_, other.data_);
+  std::swap(on_host_, other.on_host_);
+  return *this;
+}
+
+Memory::~Memory() {
+  if (on_host_) {
+    std::free(data_);
+  } else if (data_ != nullptr) {
+    call("cudaFree", data_);
+  }
+}
+
+void Memory::fill(std::size_t offset, std::size_t bytes, unsigned char value) const {
+  if (on_host_) {
+    std::memset(data_ + offset, value, bytes);
+  } else {
+    check(call("cudaMemset", data_ + offset, int{value}, bytes));
+  }
+}
+
+}  // namespace pmpp::worker::cuda
