@@ -36,3 +36,8 @@ endif()
 add_library(pmpp::dw INTERFACE IMPORTED)
 target_include_directories(pmpp::dw INTERFACE ${DW_INCLUDE_DIR})
 target_link_libraries(pmpp::dw INTERFACE ${DW_LIBRARY} ${ELF_LIBRARY})
+
+# Newer releases take fmt::format out of <fmt/core.h>, which is the quicker header in older ones.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
