@@ -7,6 +7,7 @@ foreach(script launcher installing)
   foreach(function IN LISTS functions)
     string(REGEX REPLACE "^test_|_" " " name ${function})
     add_test(NAME "setup:${name}" COMMAND bash ${path} ${function})
-    set_tests_properties("setup:${name}" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+    set_tests_properties("setup:${name}" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
+      ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
   endforeach()
 endforeach()
