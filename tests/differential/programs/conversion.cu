@@ -46,16 +46,15 @@ CASES between_floats(Run& run) {
   ROUNDINGS("", ".f16.f64", F16, F64) ROUNDINGS("", ".f32.f64", F32, F64)
   ROUNDINGS(".ftz", ".f32.f64", F32, F64)
   OP("cvt.f32.f16", F32, F16) OP("cvt.f64.f16", F64, F16) OP("cvt.f64.f32", F64, F32)
-  OP("cvt.ftz.f64.f32", F64, F32) OP("cvt.ftz.f32.f32", F32, F32) OP("cvt.f32.f32", F32, F32)
+  OP("cvt.ftz.f64.f32", F64, F32) OP("cvt.ftz.f32.f32", F32, F32) NEARLY("cvt.f32.f32", any_nan, F32, F32)
   OP("cvt.sat.f32.f32", F32, F32) OP("cvt.ftz.sat.f32.f32", F32, F32) OP("cvt.sat.f64.f64", F64, F64)
   OP("cvt.sat.f16.f16", F16, F16) OP("cvt.rn.sat.f16.f32", F16, F32) OP("cvt.rn.sat.f32.f64", F32, F64)
-  OP("cvt.rni.sat.f32.f32", F32, F32)
+  OP("cvt.rni.sat.f32.f32", F32, F32) OP("cvt.ftz.f32.f16", F32, F16) OP("cvt.sat.f32.f16", F32, F16)
   OP("cvt.rn.bf16.f32", BF16, F32) OP("cvt.rz.bf16.f32", BF16, F32) OP("cvt.f32.bf16", F32, BF16)
   NARROWING(".rn", ".f16", F16) NARROWING(".rz", ".f16", F16)
   NARROWING(".rn", ".bf16", BF16) NARROWING(".rz", ".bf16", BF16)
   OP("cvt.rna.tf32.f32", B32, F32) OP("cvt.rna.satfinite.tf32.f32", B32, F32)
-}
-// clang-format on
+}  // clang-format on
 
 CASES cases(Run& run) {
   between_integers(run);

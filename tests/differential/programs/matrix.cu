@@ -10,131 +10,164 @@ using bf16 = __nv_bfloat16;
 constexpr int stride = 48;  // of every matrix, in elements
 constexpr int matrix_elements = 32 * stride;
 
-/// A matrix in device memory whose element at offset `i` is `value(i)`.
-template <class T>
-struct Matrix {
-  template <class Value>
-  explicit Matrix(Value value) {
-    std::vector<T> elements;
-    for (int i = 0; i < matrix_elements; ++i) elements.push_back(T(value(i)));
-    data = to_device(elements);
-  }
-  Matrix(const Matrix&) = delete;
-  ~Matrix() { require(cudaFree(data)); }
-  T* data;
-};
+/// Makes a matrix in device memory from its elements' values.
+using Upload = void* (*)(const std::vector<float>& values);
 
-inline std::string result_number(int index) {
+template <class T>
+__global__ void convert(const float* values, T* elements) {
+  const int i = blockIdx.x * stride + threadIdx.x;
+  elements[i] = T(values[i]);
+}
+
+template <class T>
+void* upload(const std::vector<float>& values) {
+  float* source = to_device(values);
+  T* elements = nullptr;
+  require(cudaMalloc(&elements, matrix_elements * sizeof(T)));
+  convert<<<32, stride>>>(source, elements);
+  require(cudaFree(source));
+  return elements;
+}
+
+/// `range` different numbers, `step` apart, from `lowest` steps up.
+struct Numbers {
+  int lowest;
+  int range;
+  double step;
+
+  float at(int seed, int index) const {
+    return float((int(scramble(seed * matrix_elements + index) % range) + lowest) * step);
+  }
+  std::vector<float> matrix(int seed) const {
+    std::vector<float> values(matrix_elements);
+    for (int i = 0; i < matrix_elements; ++i) values[i] = at(seed, i);
+    return values;
+  }
+};
+// Sums of these are exact in any order.
+constexpr Numbers small_integers{-7, 15, 1};
+constexpr Numbers signed_bytes{-128, 256, 1};
+constexpr Numbers unsigned_bytes{0, 256, 1};
+constexpr Numbers fractions{-1000000, 2000001, 1e-6};
+
+std::string result_number(int index) {
   return "result " + std::to_string(index);
 }
 
-template <int M, int N, int K, class T, class Layout>
-__device__ void load(fragment<accumulator, M, N, K, T>& to, const T* from, Layout*) {
-  const bool rows = std::is_same<Layout, row_major>::value;
-  load_matrix_sync(to, from, stride, rows ? mem_row_major : mem_col_major);
-}
+// For each lane: its number of elements, then up to 16 elements, of A, of B and of C.
+constexpr int lane_results = 17;
+constexpr int fragment_results = 32 * lane_results;
 
-template <class Fragment, class T, class Layout>
-__device__ void load(Fragment& to, const T* from, Layout*) {
-  load_matrix_sync(to, from, stride);
-}
-
-template <class Fragment, class Layout, class T>
-__global__ void find_elements(const T* lines, const T* places, uint64_t* results) {
-  Fragment line;
-  Fragment place;
-  load(line, lines, static_cast<Layout*>(nullptr));
-  load(place, places, static_cast<Layout*>(nullptr));
-  for (int i = 0; i < line.num_elements; ++i) {
-    results[threadIdx.x * line.num_elements + i] = int(line.x[i]) << 8 | int(place.x[i]);
+template <class Fragment>
+__device__ void show(const Fragment& part, uint64_t* results) {
+  results[threadIdx.x * lane_results] = part.num_elements;
+  for (int i = 0; i < part.num_elements; ++i) {
+    results[threadIdx.x * lane_results + 1 + i] = int(float(part.x[i]));
   }
 }
 
-/// Results are the line in memory, then the place in that line, of each element of each lane.
-template <class Fragment, class Layout>
-void check_layout(Recording& recording, const std::string& name) {
-  using T = typename Fragment::storage_element_type;
-  constexpr int elements = Fragment::num_elements;
-  const Matrix<T> lines([](int i) { return float(i / stride); });
-  const Matrix<T> places([](int i) { return float(i % stride); });
-  const auto results = collect(32 * elements, [&](uint64_t* out) {
-    find_elements<Fragment, Layout><<<1, 32>>>(lines.data, places.data, out);
-  });
-  recording.check(name, kB32, exact, results, [](int i) {
-    return "lane " + std::to_string(i / elements) + ", element " + std::to_string(i % elements);
-  });
-}
-
-template <class A, class B, class C, int M, int N, class In, class Out>
-__global__ void multiply(const In* a, const In* b, const Out* c, bool rows, uint64_t* results) {
+/// Shows the three fragments, and then the product.
+template <int M, int N, int K, class In, class Out, bool rows>
+__global__ void multiply(const void* a, const void* b, const void* c, uint64_t* results) {
   __shared__ alignas(32) Out product[M * N];
-  A a_part;
-  B b_part;
-  C sum;
-  load_matrix_sync(a_part, a, stride);
-  load_matrix_sync(b_part, b, stride);
-  load_matrix_sync(sum, c, stride, mem_row_major);
+  fragment<matrix_a, M, N, K, In, std::conditional_t<rows, row_major, col_major>> a_part;
+  fragment<matrix_b, M, N, K, In, std::conditional_t<rows, col_major, row_major>> b_part;
+  fragment<accumulator, M, N, K, Out> sum;
+  using Element = typename decltype(a_part)::storage_element_type;
+  constexpr layout_t layout = rows ? mem_row_major : mem_col_major;
+  load_matrix_sync(a_part, static_cast<const Element*>(a), stride);
+  load_matrix_sync(b_part, static_cast<const Element*>(b), stride);
+  load_matrix_sync(sum, static_cast<const Out*>(c), stride, layout);
+  show(a_part, results);
+  show(b_part, results + fragment_results);
+  show(sum, results + 2 * fragment_results);
   mma_sync(sum, a_part, b_part, sum);
-  store_matrix_sync(product, sum, rows ? N : M, rows ? mem_row_major : mem_col_major);
+  store_matrix_sync(product, sum, rows ? N : M, layout);
   __syncwarp();
-  for (int i = threadIdx.x; i < M * N; i += 32) results[i] = to_bits(float(product[i]));
+#pragma unroll 1
+  for (int i = threadIdx.x; i < M * N; i += 32) {
+    results[3 * fragment_results + i] = to_bits(float(product[i]));
+  }
 }
 
-/// Numbers from -`range` / 2 up, in steps of `step`.
-inline auto random_values(int seed, int range, double step) {
-  return
-      [=](int i) { return (int(scramble(seed * matrix_elements + i) % range) - range / 2) * step; };
+struct Wmma {
+  const char* name;
+  void (*kernel)(const void*, const void*, const void*, uint64_t*);
+  Upload inputs;
+  Upload sums;
+  int outputs;
+  Numbers exact_numbers;
+  double rounding_error;  // of a product of fractions; 0 if that is not tried
+
+  std::vector<uint64_t> run(const std::vector<float>& a, const std::vector<float>& b,
+                            const std::vector<float>& c) const {
+    void* matrices[] = {inputs(a), inputs(b), sums(c)};
+    const auto results = collect(3 * fragment_results + outputs, [&](uint64_t* out) {
+      kernel<<<1, 32>>>(matrices[0], matrices[1], matrices[2], out);
+    });
+    for (void* matrix : matrices) require(cudaFree(matrix));
+    return results;
+  }
+
+  std::vector<uint64_t> product(Numbers numbers) const {
+    const auto results = run(numbers.matrix(1), numbers.matrix(2), numbers.matrix(3));
+    return {results.end() - outputs, results.end()};
+  }
+};
+
+/// Results are the line in memory, then the place in that line, of each element of each lane.
+void check_layouts(Recording& recording, const Wmma& wmma) {
+  std::vector<float> lines(matrix_elements);
+  std::vector<float> places(matrix_elements);
+  for (int i = 0; i < matrix_elements; ++i) {
+    lines[i] = float(i / stride);
+    places[i] = float(i % stride);
+  }
+  const auto line = wmma.run(lines, lines, lines);
+  const auto place = wmma.run(places, places, places);
+  for (int role = 0; role < 3; ++role) {
+    const int elements = int(line[role * fragment_results]);
+    std::vector<uint64_t> results(32 * elements);
+    for (int i = 0; i < 32 * elements; ++i) {
+      const int at = role * fragment_results + i / elements * lane_results + 1 + i % elements;
+      results[i] = line[at] << 8 | place[at];
+    }
+    const std::string name = std::string("wmma.load.") + "abc"[role] + wmma.name;
+    recording.check(name, kB32, exact, results, [elements](int i) {
+      return "lane " + std::to_string(i / elements) + ", element " + std::to_string(i % elements);
+    });
+  }
 }
 
-template <int M, int N, int K, class In, class Out, class LayoutA, class LayoutB>
-void check_product(Recording& recording, const std::string& name, int range, double step,
-                   Tolerance tolerance) {
-  using A = fragment<matrix_a, M, N, K, In, LayoutA>;
-  using B = fragment<matrix_b, M, N, K, In, LayoutB>;
-  using T = typename A::storage_element_type;
-  const int shift = std::is_same<In, uint8_t>::value ? range / 2 : 0;
-  const Matrix<T> a([&](int i) { return random_values(1, range, step)(i) + shift; });
-  const Matrix<T> b([&](int i) { return random_values(2, range, step)(i) + shift; });
-  const Matrix<Out> c(random_values(3, range, step));
-  const auto results = collect(M * N, [&](uint64_t* out) {
-    multiply<A, B, fragment<accumulator, M, N, K, Out>, M, N>
-        <<<1, 32>>>(a.data, b.data, c.data, std::is_same<LayoutA, row_major>::value, out);
-  });
-  recording.check(name, kF32, tolerance, results, result_number);
+void check_wmma(Recording& recording, const Wmma& wmma) {
+  check_layouts(recording, wmma);
+  const std::string name = std::string("wmma.mma") + wmma.name;
+  recording.check(name, kF32, exact, wmma.product(wmma.exact_numbers), result_number);
+  if (wmma.rounding_error == 0) return;
+  recording.check(name + " of fractions", kF32, within(0, wmma.rounding_error),
+                  wmma.product(fractions), result_number);
 }
 
-template <int M, int N, int K, class In, class Out>
-void check_wmma(Recording& recording, const std::string& types) {
-  const std::string shape =
-      ".m" + std::to_string(M) + "n" + std::to_string(N) + "k" + std::to_string(K) + types;
-  using Sum = fragment<accumulator, M, N, K, Out>;
-  const std::string load = "wmma.load";
-  check_layout<fragment<matrix_a, M, N, K, In, row_major>, row_major>(recording,
-                                                                      load + ".a.row" + shape);
-  check_layout<fragment<matrix_a, M, N, K, In, col_major>, col_major>(recording,
-                                                                      load + ".a.col" + shape);
-  check_layout<fragment<matrix_b, M, N, K, In, row_major>, row_major>(recording,
-                                                                      load + ".b.row" + shape);
-  check_layout<fragment<matrix_b, M, N, K, In, col_major>, col_major>(recording,
-                                                                      load + ".b.col" + shape);
-  check_layout<Sum, row_major>(recording, load + ".c.row" + shape);
-  check_layout<Sum, col_major>(recording, load + ".c.col" + shape);
-  // Sums of small integers are exact in any order.
-  const int range = std::is_same<Out, int>::value ? 256 : 15;
-  check_product<M, N, K, In, Out, row_major, col_major>(recording, "wmma.mma.row.col" + shape,
-                                                        range, 1, exact);
-  check_product<M, N, K, In, Out, col_major, row_major>(recording, "wmma.mma.col.row" + shape,
-                                                        range, 1, exact);
-}
-
-/// The manual leaves the order and rounding of the sum open. Inputs are below 1 in size.
-template <int M, int N, int K, class In, class Out>
-void check_rounding(Recording& recording, const std::string& types, double last_place) {
-  check_product<M, N, K, In, Out, row_major, col_major>(recording, "wmma.mma of fractions" + types,
-                                                        2000001, 1e-6, within(0, K * last_place));
-}
-
+// The manual leaves the order and rounding of a sum open, so each of its K terms may cost a last
+// place of 1.
 // clang-format off
+#define WMMA(M, N, K, In, Element, Out, numbers, last_place) \
+  {".row.col.m" #M "n" #N "k" #K "." #In "." #Out, multiply<M, N, K, In, Out, true>, \
+   upload<Element>, upload<Out>, M * N, numbers, K * last_place}, \
+  {".col.row.m" #M "n" #N "k" #K "." #In "." #Out, multiply<M, N, K, In, Out, false>, \
+   upload<Element>, upload<Out>, M * N, numbers, 0}
+#define SHAPE(M, N) \
+  WMMA(M, N, 16, half, half, float, small_integers, 0x1p-23), \
+  WMMA(M, N, 16, half, half, half, small_integers, 0x1p-11), \
+  WMMA(M, N, 16, bf16, bf16, float, small_integers, 0x1p-23), \
+  WMMA(M, N, 16, int8_t, int8_t, int, signed_bytes, 0)
+const Wmma wmmas[] = {
+  SHAPE(16, 16), SHAPE(32, 8), SHAPE(8, 32),
+  WMMA(16, 16, 16, uint8_t, uint8_t, int, unsigned_bytes, 0),
+  WMMA(16, 16, 8, tf32, float, float, small_integers, 0x1p-23),
+  WMMA(8, 8, 4, double, double, double, small_integers, 0),
+};
+
 // Each lane's registers are w[0] to w[9] on entry, and the results are left in w[6] to w[9].
 #define WARP_KERNEL(kernel, text) \
   __global__ void kernel(const uint32_t* words, uint64_t* results) { \
@@ -168,48 +201,33 @@ void check_rounding(Recording& recording, const std::string& types, double last_
   X(load_four, half, int, "ldmatrix.sync.aligned.m8n8.x4.shared.b16 " D4 ", [%10];") \
   X(transpose, half, int, "movmatrix.sync.aligned.m8n8.trans.b16 %0, %4;")
 #define DEFINE(kernel, In, Out, text) WARP_KERNEL(kernel, text)
-#define CHECK(kernel, In, Out, text) check_warp<In, Out>(recording, text, kernel);
+#define CHECK(kernel, In, Out, text) check_warp(recording, text, kernel, random_word<In>, random_word<Out>);
 WARP_INSTRUCTIONS(DEFINE)
 // clang-format on
 
 template <class T>
 uint32_t random_word(int index) {
   T parts[4 / sizeof(T)];
-  for (T& part : parts) part = T(random_values(int(&part - parts), 15, 1)(index));
+  for (T& part : parts) part = T(small_integers.at(int(&part - parts), index));
   uint32_t word;
   memcpy(&word, parts, sizeof word);
   return word;
 }
 
-template <class In, class Out>
-void check_warp(Recording& recording, const char* name,
-                void (*kernel)(const uint32_t*, uint64_t*)) {
-  const Matrix<uint32_t> words(
-      [](int i) { return i % 10 < 6 ? random_word<In>(i) : random_word<Out>(i); });
-  const auto results = collect(32 * 4, [&](uint64_t* out) { kernel<<<1, 32>>>(words.data, out); });
+void check_warp(Recording& recording, const char* name, void (*kernel)(const uint32_t*, uint64_t*),
+                uint32_t (*input)(int), uint32_t (*sum)(int)) {
+  std::vector<uint32_t> words(32 * 10);
+  for (int i = 0; i < 32 * 10; ++i) words[i] = i % 10 < 6 ? input(i) : sum(i);
+  uint32_t* device_words = to_device(words);
+  const auto results =
+      collect(32 * 4, [&](uint64_t* out) { kernel<<<1, 32>>>(device_words, out); });
+  require(cudaFree(device_words));
   recording.check(name, kB32, exact, results, result_number);
-}
-
-template <int M, int N>
-void check_shape(Recording& recording) {
-  check_wmma<M, N, 16, half, float>(recording, ".f16.f32");
-  check_wmma<M, N, 16, half, half>(recording, ".f16.f16");
-  check_wmma<M, N, 16, bf16, float>(recording, ".bf16.f32");
-  check_wmma<M, N, 16, signed char, int>(recording, ".s8.s32");
 }
 
 int main(int argc, char** argv) {
   Recording recording(argc, argv);
-  check_shape<16, 16>(recording);
-  check_shape<32, 8>(recording);
-  check_shape<8, 32>(recording);
-  check_wmma<16, 16, 16, uint8_t, int>(recording, ".u8.s32");
-  check_wmma<16, 16, 8, tf32, float>(recording, ".tf32.f32");
-  check_wmma<8, 8, 4, double, double>(recording, ".f64.f64");
-  check_rounding<16, 16, 16, half, float>(recording, ".f16.f32", 0x1p-23);
-  check_rounding<16, 16, 16, half, half>(recording, ".f16.f16", 0x1p-11);
-  check_rounding<16, 16, 16, bf16, float>(recording, ".bf16.f32", 0x1p-23);
-  check_rounding<16, 16, 8, tf32, float>(recording, ".tf32.f32", 0x1p-23);
+  for (const Wmma& wmma : wmmas) check_wmma(recording, wmma);
   WARP_INSTRUCTIONS(CHECK)
   return recording.finish();
 }

@@ -14,7 +14,7 @@ __device__ Mixed* second_global = &globals[1];
 __device__ const char* text = "simulator";
 
 __device__ uint64_t digest(const Mixed& m) {
-  return m.large * 3 + m.small * 5 + m.medium * 7 + __float_as_uint(m.real);
+  return (m.large * 3 + m.small * 5 + m.medium * 7) ^ __float_as_uint(m.real);
 }
 
 __device__ __noinline__ Mixed by_value(Mixed m, int8_t small, double real) {

@@ -178,7 +178,7 @@ class Recording {
   }
 
   std::map<std::string, std::vector<uint64_t>> recorded_;
-  int samples_ = 256;
+  int samples_ = 384;
   int cases_ = 0;
   size_t results_ = 0;
   bool comparing_ = false;

@@ -25,6 +25,9 @@ constexpr auto without_sign = cudaChannelFormatKindUnsigned;
 
 // Each channel is 1 in one texel of every 2 x 2 square, so filtering it gives the four weights.
 constexpr Texels weights{"weights", floating, 4, 32, false, 12, 6};
+// Infinities, NaNs, subnormals and zeros of both signs.
+constexpr Texels edges32{"edge floats", floating, 1, 32, false, 28, 14};
+constexpr Texels edges16{"edge halves", floating, 1, 16, false, 28, 14};
 
 std::vector<uint8_t> make_contents(const Texels& texels) {
   std::vector<uint8_t> bytes(texels.row_bytes() * texels.rows());
@@ -33,6 +36,9 @@ std::vector<uint8_t> make_contents(const Texels& texels) {
     uint64_t value = i % 11 == 0 ? 1ULL << (texels.bits - 1) : scramble(i);
     if (texels.kind == floating) {
       value = size == 4 ? make_operand(kTame32, 0, int(i)) : scramble(i) & 0xbfff;
+    }
+    if (texels.name == edges32.name || texels.name == edges16.name) {
+      value = make_operand(size == 4 ? kF32 : kF16, int(i % 2), int(i / 2));
     }
     if (texels.name == weights.name) {
       value = to_bits(float(i % 4 == i / 4 % 2 + i / 4 / texels.width % 2 * 2));
@@ -47,10 +53,10 @@ float make_coordinate(int axis, int sample, int size, bool normalized) {
   static const float edges[] = {NAN, INFINITY, -INFINITY, 1e9F, -1e9F, -0.0F, -1e-9F, 1e-40F};
   const uint64_t random = scramble(2 * sample + axis);
   if (sample < 16 && sample % 2 == axis) return edges[sample / 2];
-  const int steps = sample % 4 == 0 ? 2 : sample % 4 == 1 ? 512 : 65536;  // per texel
+  const int64_t steps = sample % 4 == 0 ? 2 : sample % 4 == 1 ? 512 : 65536;  // per texel
   const int copies = sample % 3 == 0 ? 3 : 1;
-  const int span = (copies * size + 2) * steps;
-  const float position = float(int(random % span) - (copies / 2 * size + 1) * steps) / steps;
+  const int64_t span = (copies * size + 2) * steps;
+  const float position = float(int64_t(random % span) - (copies / 2 * size + 1) * steps) / steps;
   return normalized ? position / size : position;
 }
 
@@ -97,6 +103,7 @@ struct Sampling {
   cudaTextureAddressMode mode_y;
   bool normalized;
   bool linear;
+  bool colored = false;  // of the border
 };
 
 std::string name_of(const Texels& texels, const Sampling& sampling) {
@@ -104,7 +111,8 @@ std::string name_of(const Texels& texels, const Sampling& sampling) {
   static const std::string resources[] = {"array", "", "linear memory", "pitched memory"};
   return std::string("tex ") + texels.name + ", " + resources[sampling.resource] + ", " +
          modes[sampling.mode_x] + "/" + modes[sampling.mode_y] +
-         (sampling.normalized ? ", normalised" : "") + (sampling.linear ? ", filtered" : "");
+         (sampling.normalized ? ", normalised" : "") + (sampling.linear ? ", filtered" : "") +
+         (sampling.colored ? ", coloured" : "");
 }
 
 void check(Recording& recording, const Texels& texels, const Sampling& sampling) {
@@ -116,7 +124,8 @@ void check(Recording& recording, const Texels& texels, const Sampling& sampling)
   description.readMode =
       texels.normalized_read ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
   description.normalizedCoords = sampling.normalized;
-  if (texels.channels == 2 && texels.gives_floats()) description.borderColor[1] = 0.3F;
+  const float color[] = {0.7F, -0.3F, 300.5F, 0.1234F};
+  if (sampling.colored) memcpy(description.borderColor, color, sizeof color);
   cudaTextureObject_t texture = 0;
   require(cudaCreateTextureObject(&texture, &resource, &description, nullptr));
 
@@ -134,13 +143,16 @@ void check(Recording& recording, const Texels& texels, const Sampling& sampling)
     const auto kernel = texels.gives_floats() ? fetch<float4> : fetch<uint4>;
     kernel<<<samples / 64, 64>>>(texture, how, coordinates, texels.channels, out);
   });
-  recording.check(name_of(texels, sampling), kF32, exact, results, [&](int i) {
-    const float* point = &points[i / texels.channels * 2];
-    char text[80];
-    snprintf(text, sizeof text, "(%.9g, %.9g), channel %d", point[0], point[1],
-             i % texels.channels);
-    return std::string(text);
-  });
+  // The hardware's 16-bit result for filtered signed bytes is not always the nearest.
+  const bool loose = sampling.linear && texels.kind == with_sign && texels.bits == 8;
+  recording.check(name_of(texels, sampling), kF32, loose ? within(0, 1.01 / 32767) : exact, results,
+                  [&](int i) {
+                    const float* point = &points[i / texels.channels * 2];
+                    char text[80];
+                    snprintf(text, sizeof text, "(%.9g, %.9g), channel %d", point[0], point[1],
+                             i % texels.channels);
+                    return std::string(text);
+                  });
 
   require(cudaDestroyTextureObject(texture));
   require(cudaFree(coordinates));
@@ -176,5 +188,29 @@ int main(int argc, char** argv) {
     check(recording, texels, {cudaResourceTypePitch2D, border, clamp, false, false});
     if (texels.gives_floats()) check(recording, texels, {array, clamp, border, false, true});
   }
+  for (const Texels& texels : {edges32, edges16}) {
+    check(recording, texels, {array, clamp, clamp, false, false});
+    check(recording, texels, {array, clamp, clamp, false, true});
+  }
+  for (int width : {5000, 9001, 20001, 40001, 70001}) {
+    const std::string name = std::to_string(width) + " floats";
+    check(recording, {name.c_str(), floating, 1, 32, false, width, 0},
+          {array, clamp, clamp, true, true});
+  }
+  for (const Texels& texels : {
+           Texels{"float4", floating, 4, 32, false, 2, 2},
+           Texels{"half4", floating, 4, 16, false, 2, 2},
+           Texels{"uchar4", without_sign, 4, 8, false, 2, 2},
+           Texels{"short4", with_sign, 4, 16, false, 2, 2},
+           Texels{"int4", with_sign, 4, 32, false, 2, 2},
+           Texels{"uchar4 as floats", without_sign, 4, 8, true, 2, 2},
+           Texels{"char4 as floats", with_sign, 4, 8, true, 2, 2},
+           Texels{"ushort4 as floats", without_sign, 4, 16, true, 2, 2},
+           Texels{"short4 as floats", with_sign, 4, 16, true, 2, 2},
+       }) {
+    check(recording, texels, {array, border, border, false, false, true});
+  }
+  check(recording, {"float4", floating, 4, 32, false},
+        {cudaResourceTypeLinear, border, border, false, false, true});
   return recording.finish();
 }

@@ -68,8 +68,9 @@ CASES collectives(Run& run) {
 }
 
 // The cell starts as `a`. The result is what it then holds, inverted if the old value was wrong.
+// Which of two double-precision NaNs a sum keeps is up to ptxas.
 #define ATOMIC_AT(address, name, operands, T, ...) \
-  CASE(name, exact, auto* cell = reinterpret_cast<T::Type*>(address); *cell = a; T::Type old; \
+  CASE(name, T::kind == kF64 ? any_nan : exact, auto* cell = reinterpret_cast<T::Type*>(address); *cell = a; T::Type old; \
        asm volatile(name " %0, [%1], " operands ";" : "=" REGISTER_##T(old) : "l"(ADDRESS(name, cell)), \
                     REGISTER_##T(b), REGISTER_##T(a) : "memory"); \
        d = to_bits(old) == to_bits(a) ? *cell : T::Type(~to_bits(*cell)), T, T, T)
