@@ -26,6 +26,7 @@ struct SimulationSettings {
   bool examine_debug = true;                 // also run each launch's -G PTX, on a snapshot
   std::vector<std::string> tolerated_races;  // arguments that may race by design
   std::string report_file;                   // for whole programs: where the report is kept
+  bool is_whole_program = false;             // set by the simulator: there is no `solve`
 };
 
 /// What the simulator saw in one call of `solve`, or in one whole program.

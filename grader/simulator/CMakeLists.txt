@@ -2,7 +2,7 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      ptx/*.cpp memory/*.cpp device/*.cpp instructions/*.cpp observers/*.cpp)
 add_library(pmpp_simulator_core STATIC ${core_sources})
-target_link_libraries(pmpp_simulator_core PUBLIC pmpp_common)
+target_link_libraries(pmpp_simulator_core PUBLIC pmpp_common PRIVATE pmpp::dw)
 # Registers are raw bytes viewed as many types, and PTX says exactly where rounding happens.
 target_compile_options(pmpp_simulator_core PRIVATE
   -ftree-vectorize -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)

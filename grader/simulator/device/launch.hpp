@@ -11,6 +11,9 @@
 namespace pmpp::simulator {
 
 class Program;
+namespace ptx {
+struct Module;
+}
 
 struct KernelParameter {
   std::uint32_t offset = 0;
@@ -28,7 +31,8 @@ struct Kernel {
   Index3 required_threads{};      // zeros if not given
   const Line* line = nullptr;     // where it is defined; line->is_students tells whose it is
   Program* program = nullptr;
-  Program* debug_program = nullptr;  // the -G build, if there is one
+  Program* debug_program = nullptr;           // the -G build, if there is one
+  const ptx::Module* debug_module = nullptr;  // its text, whose DWARF has the names
 };
 
 /// Where a launch or host operation stands among the others, as a vector clock: `clock[s]` counts
