@@ -9,4 +9,4 @@ add_subdirectory(worker)
 
 pmpp_sources(grader_sources analysis cases course judge problems report run toolchain)
 add_library(pmpp_grader STATIC ${grader_sources})
-target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX pmpp::dw)

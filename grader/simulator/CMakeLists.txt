@@ -8,9 +8,11 @@ target_compile_options(pmpp_simulator_core PRIVATE
   -ftree-vectorize -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
 # The device behind a CUDA runtime, which students' programs load in place of NVIDIA's.
-file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
-if(runtime_sources)
-  add_library(pmpp-simulator SHARED ${runtime_sources})
-  target_link_libraries(pmpp-simulator PRIVATE pmpp_simulator_core)
-  pmpp_place(pmpp-simulator lib/pmpp)
-endif()
+pmpp_sources(runtime_sources runtime)
+add_library(pmpp-simulator SHARED ${runtime_sources})
+target_link_libraries(pmpp-simulator PRIVATE pmpp_simulator_core pmpp::dw ${CMAKE_DL_LIBS})
+# Little time is spent here, so build it quickly instead of well.
+target_compile_options(pmpp-simulator PRIVATE -Og)
+set_target_properties(pmpp-simulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+pmpp_place(pmpp-simulator lib/pmpp)
+pmpp_share(grader/simulator/abi)

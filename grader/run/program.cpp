@@ -1,0 +1,166 @@
+#include "grader/run/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "grader/support/error.hpp"
+#include "grader/support/text.hpp"
+#include "grader/toolchain/diagnostics.hpp"
+#include "grader/toolchain/simulator_layer.hpp"
+
+namespace pmpp {
+namespace {
+
+using Flags = std::vector<std::string>;
+
+constexpr const char* executable_name = "program";
+
+Flags operator+(Flags first, const Flags& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+bool is_cuda(const fs::path& source) {
+  return source.extension() == ".cu";
+}
+
+std::string include_link(std::size_t number) {
+  return fmt::format("include{}", number);
+}
+
+// CUDA files come first, so that the runtime is up before any other file's constructors run.
+std::vector<StudentSource> read_sources(std::vector<fs::path> paths) {
+  std::ranges::stable_partition(paths, is_cuda);
+  std::vector<StudentSource> sources;
+  for (const fs::path& path : paths) {
+    if (!contains(" .cu .cpp .cc .cxx .c ", ' ' + path.extension().string() + ' ')) {
+      throw UsageError(fmt::format("{} is not a .cu, .cpp, .cc, .cxx or .c file", path.string()),
+                       "Put the program's own arguments after --, as in: pmpp run add.cu -- 1000");
+    }
+    sources.emplace_back(path, static_cast<int>(sources.size()));
+  }
+  return sources;
+}
+
+// The host compiler reads these from a file, which keeps them away from nvcc's shell.
+std::string response_file(const std::vector<std::string>& definitions) {
+  std::string text;
+  for (const std::string& definition : definitions) {
+    if (std::isalpha(static_cast<unsigned char>(definition[0])) == 0 && definition[0] != '_') {
+      throw UsageError(fmt::format("-D needs NAME or NAME=VALUE, not \"{}\"", definition));
+    }
+    text += "-D";
+    for (const char letter : definition) text += {'\\', letter};
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+Program::Program(const Toolkit& toolkit, const ProgramFiles& files, std::optional<int> capability)
+    : sources_(read_sources(files.sources)), include_folders_(files.include_folders) {
+  Recipe recipe{.outputs = {executable_name}};
+  const bool links_device_code = std::ranges::count_if(files.sources, is_cuda) > 1;
+  Flags target{capability ? toolkit.code_for(*capability) : "-arch=sm_80"};
+  // The simulator needs no machine code, but only ptxas enforces some of the limits of a GPU.
+  if (!capability) target.emplace_back("-Xptxas=-O0");
+  if (links_device_code) target.emplace_back("-rdc=true");
+  const Flags options = target + add_options(recipe, files);
+  recipe.final_command = target + Flags{"-o", executable_name};
+
+  for (const StudentSource& source : sources_) {
+    const Flags common = options + source.add_to(recipe) + Flags{source.name_in_build()};
+    const std::string folder = fmt::format("made{}", &source - sources_.data());
+    const std::string object = folder + "/host.o";
+    recipe.files[folder + "/.folder"] = "";
+    recipe.final_command.push_back(object);
+    if (capability) {
+      recipe.commands.push_back(common + Flags{"-c", "-O3", "-lineinfo", "-o", object});
+      continue;
+    }
+    recipe.commands.push_back(common + Flags{"-c", "-Xcompiler=-g1", "-lineinfo", "--keep",
+                                             "--keep-dir", folder, "-o", object});
+    if (!is_cuda(source.path())) continue;
+    const fs::path ptx = fs::path(source.name_in_build()).filename().replace_extension(".ptx");
+    const SimulatedModule& files_made =
+        modules_.emplace_back(SimulatedModule{folder / ptx, folder + "/G.debug"});
+    recipe.commands.push_back(common + Flags{"-ptx", "-G", "-o", files_made.debug_ptx});
+    recipe.outputs = recipe.outputs + Flags{files_made.ptx, files_made.debug_ptx};
+  }
+  if (!links_device_code) recipe.final_command.emplace_back("--no-device-link");
+  if (!capability) add_simulator_libraries(recipe, toolkit);
+  build_ = pmpp::build(toolkit, recipe);
+}
+
+std::vector<std::string> Program::add_options(Recipe& recipe, const ProgramFiles& files) const {
+  recipe.files["definitions"] = response_file(files.definitions);
+  Flags flags{"-Xcompiler=@definitions"};
+  for (std::size_t i = 0; i < include_folders_.size(); ++i) {
+    if (!fs::is_directory(include_folders_[i])) {
+      throw UsageError(fmt::format("-I {}: there is no such folder", include_folders_[i].string()));
+    }
+    recipe.links[include_link(i)] = fs::absolute(include_folders_[i]);
+    flags.push_back("-I" + include_link(i));
+  }
+  return flags;
+}
+
+void Program::add_simulator_libraries(Recipe& recipe, const Toolkit& toolkit) {
+  Flags& link = recipe.final_command;
+  link = link + Flags{"-cudart=none", "-Xlinker=--no-as-needed,--allow-shlib-undefined"};
+  for (const fs::path& library : {build_simulator_layer(toolkit), simulator_library()}) {
+    const std::string folder = fmt::format("library{}", library_folders_.size());
+    recipe.links[folder] = library.parent_path();
+    link = link + Flags{"-L" + folder, "-l" + library.stem().string().substr(3)};
+    library_folders_.push_back(library.parent_path());
+  }
+}
+
+fs::path Program::executable() const {
+  return build_.folder / executable_name;
+}
+
+std::vector<Finding> Program::diagnostics() const {
+  std::vector<Finding> findings = read_diagnostics(build_, sources_);
+  for (Finding& finding : findings) locate(finding);
+  return findings;
+}
+
+SimulationSettings Program::settings() const {
+  SimulationSettings settings;
+  for (const SimulatedModule& files : modules_) {
+    settings.modules.push_back({build_.folder / files.ptx, build_.folder / files.debug_ptx});
+  }
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    for (const char* name : {"student", "headers"})
+      settings.student_folders.push_back(build_.built_in / fmt::format("{}{}", name, i));
+  }
+  for (std::size_t i = 0; i < include_folders_.size(); ++i) {
+    settings.student_folders.push_back(build_.built_in / include_link(i));
+  }
+  return settings;
+}
+
+void Program::locate(SourceLine& where) const {
+  for (const StudentSource& source : sources_) {
+    if (source.locate(where, build_.built_in)) return;
+  }
+  const std::string file = build_.built_in / where.file;
+  for (std::size_t i = 0; i < include_folders_.size(); ++i) {
+    const std::string link = build_.built_in / include_link(i) / "";
+    if (!file.starts_with(link)) continue;
+    const StudentSource header(include_folders_[i] / file.substr(link.size()));
+    where.file = header.name_in_build();
+    header.locate(where, build_.built_in);
+  }
+}
+
+void Program::locate(Finding& finding) const {
+  locate(finding.where);
+  for (RelatedLine& related : finding.related) locate(related.where);
+}
+
+}  // namespace pmpp

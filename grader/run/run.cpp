@@ -1,0 +1,112 @@
+#include "grader/run/run.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "grader/findings/json.hpp"
+#include "grader/findings/report_file.hpp"
+#include "grader/simulator/control.hpp"
+#include "grader/support/error.hpp"
+#include "grader/support/paths.hpp"
+#include "grader/support/text.hpp"
+
+namespace pmpp {
+namespace {
+
+// The driver and NVIDIA's libraries hold machine code, which the simulator cannot run.
+std::optional<Finding> missing_library(std::string_view link_log) {
+  constexpr std::array prefixes{"cublas",   "cudnn", "cufft", "curand", "cusolver",
+                                "cusparse", "nccl",  "nvrtc", "cu"};
+  const std::string_view name = between(link_log, "undefined reference to `", "'");
+  const auto is_its_prefix = [&](std::string_view prefix) {
+    return name.starts_with(prefix) &&
+           name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == prefix.size();
+  };
+  if (contains(name, "(") || std::ranges::none_of(prefixes, is_its_prefix)) return std::nullopt;
+  return Finding{.kind = "unsupported",
+                 .cause = "library",
+                 .message = fmt::format("The simulator does not provide {}.", name)};
+}
+
+ExitStatus execute(Command command, const fs::path& output_file) {
+  Descriptor output;
+  if (!output_file.empty()) {
+    output = Descriptor(open(output_file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    if (!output) throw_errno("create " + output_file.string());
+    command.descriptors = {{output.get(), STDOUT_FILENO}};
+  }
+  return Process(command).wait();
+}
+
+std::vector<std::string> simulator_environment(const Program& program, const fs::path& settings) {
+  std::vector<std::string> folders = program.library_folders();
+  if (std::string own = environment_value("LD_LIBRARY_PATH"); !own.empty())
+    folders.push_back(std::move(own));
+  return {"LD_LIBRARY_PATH=" + join(folders, ":"),
+          fmt::format("{}={}", simulator::settings_variable, settings.string())};
+}
+
+void add_simulation(RunResult& result, SimulationReport report, const Program& program) {
+  if (report.unsupported) {
+    report.findings.push_back(*report.unsupported);
+    result.unsupported = true;
+    result.status.reset();
+  }
+  for (Finding& finding : report.findings) {
+    program.locate(finding);
+    result.findings.push_back(std::move(finding));
+  }
+  std::map<std::pair<std::string, int>, SourceLine> located;  // launches repeat the same lines
+  for (LaunchRecord& launch : report.launches) {
+    for (LineCounts& line : launch.lines) {
+      const auto [known, is_new] =
+          located.try_emplace({line.where.file, line.where.line}, line.where);
+      if (is_new) program.locate(known->second);
+      line.where = known->second;
+    }
+  }
+  result.launches = std::move(report.launches);
+}
+
+}  // namespace
+
+int RunResult::exit_code() const {
+  if (unsupported) return 3;
+  if (status && !status->succeeded()) return status->code;
+  return has_error(findings) ? 1 : 0;
+}
+
+RunResult run_program(const Toolkit& toolkit, const RunRequest& request) {
+  const Program program(toolkit, request.files, request.capability);
+  RunResult result{.simulated = !request.capability};
+  if (const auto missing = missing_library(program.build().log); missing && result.simulated) {
+    add_simulation(result, {.unsupported = missing}, program);
+    return result;
+  }
+  result.findings = program.diagnostics();
+  if (!program.build().succeeded) return result;
+
+  const TemporaryFolder folder;
+  const fs::path report_file = folder.path() / "report";
+  const fs::path output_file = request.capture_output ? folder.path() / "output" : "";
+  Command command{.arguments = {program.executable()}, .foreground = true};
+  command.arguments.insert(command.arguments.end(), request.arguments.begin(),
+                           request.arguments.end());
+  if (result.simulated) {
+    SimulationSettings settings = program.settings();
+    settings.seed = request.seed;
+    settings.report_file = report_file;
+    write_file(folder.path() / "settings", to_text(settings));
+    command.environment = simulator_environment(program, folder.path() / "settings");
+  }
+  result.status = execute(command, output_file);
+  if (request.capture_output) result.output = read_file(output_file);
+  add_simulation(result, read_report_file(report_file), program);
+  return result;
+}
+
+}  // namespace pmpp

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/run/program.hpp"
+#include "grader/support/process.hpp"
+
+namespace pmpp {
+
+struct RunRequest {
+  ProgramFiles files;
+  std::vector<std::string> arguments;
+  std::optional<int> capability;  // of the GPU to run on; none for the simulator
+  std::uint64_t seed = 0;
+  bool capture_output = false;  // keep standard output in the result instead of passing it on
+};
+
+struct RunResult {
+  bool simulated = false;
+  std::optional<ExitStatus> status;  // none if it did not compile, or the simulator had to stop it
+  std::string output;
+  std::vector<Finding> findings;  // the compiler's, then the simulator's
+  std::vector<LaunchRecord> launches;
+  bool unsupported = false;  // the last finding says what
+
+  /// pmpp's own: the program's, or 1 where that is 0 and there is an error, or 3 if unsupported.
+  int exit_code() const;
+};
+
+/// Builds a whole program and runs it once, with our standard streams.
+RunResult run_program(const Toolkit& toolkit, const RunRequest& request);
+
+}  // namespace pmpp
