@@ -68,7 +68,7 @@ Status api::call(const char* name, Needs needs, void (*body)(const void*), const
   state.guard.lower();
   const Status status = run_body(needs, body, context);
   state.reporter.publish();
-  if (state.is_whole_program && state.device.report().unsupported) {
+  if (state.device.settings().is_whole_program && state.device.report().unsupported) {
     std::fflush(nullptr);  // whatever the program did next would only mislead
     _exit(EXIT_FAILURE);
   }

@@ -131,7 +131,8 @@ void api::load_module(Handle module) {
 }
 
 void api::remove_module(Handle module) {
-  if (runtime().is_whole_program) return;  // it is ending, but its destructors may still launch
+  if (runtime().device.settings().is_whole_program)
+    return;  // it is ending, but its destructors may still launch
   modules().registered.remove_if([&](const Module& unit) { return &unit == module; });
   runtime().lines.forget();
 }

@@ -76,7 +76,6 @@ struct Runtime {
   History history;
   std::string kernel_output;  // printf text, which appears when the host next waits
   std::uint64_t reports_begun = 0;
-  bool is_whole_program = false;
 };
 
 /// A `<<<>>>` on its way to the runtime. Its own line is on the stack only at the start: the rest

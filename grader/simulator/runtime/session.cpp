@@ -126,8 +126,9 @@ void begin_if_needed() {
     std::fputs("This program was built for pmpp's simulator. Start it with `pmpp run`.\n", stderr);
     _exit(EXIT_FAILURE);
   }
-  state.is_whole_program = true;
-  begin_report(parse_simulation_settings(read_file(file)));
+  SimulationSettings settings = parse_simulation_settings(read_file(file));
+  settings.is_whole_program = true;
+  begin_report(settings);
   // Registered before any of the program's own destructors, so it runs after them.
   on_exit(end_program, reinterpret_cast<void*>(std::intptr_t{getpid()}));
 }
