@@ -65,9 +65,10 @@ void decode_pack(Decoder& decoder) {
   }
 }
 
-/// .ftz concerns single precision only.
+/// .ftz concerns single precision only, and the GPU ignores it on the way to half precision.
 double read_float(const Variant& variant, std::uint64_t bits) {
-  return widen(bits, variant.sources[0], variant.flush && variant.sources[0] == Type::f32);
+  return widen(bits, variant.sources[0],
+               variant.flush && variant.sources[0] == Type::f32 && variant.result != Type::f16);
 }
 
 std::uint64_t float_to_integer(const Variant& variant, const Values& v) {
