@@ -58,6 +58,43 @@ std::string response_file(const std::vector<std::string>& definitions) {
   return text;
 }
 
+// Such as cuInit or cublasCreate_v2. A C++ function's name would have its parameters.
+bool is_from_nvidia_library(std::string_view name) {
+  const std::string prefix(name.substr(0, name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ")));
+  return !contains(name, "(") &&
+         contains(" cu cublas cudnn cufft curand cusolver cusparse nccl nvrtc ",
+                  ' ' + prefix + ' ');
+}
+
+std::vector<Finding> link_errors(const Build& build) {
+  std::vector<Finding> errors;
+  for (const std::string_view line : split(build.log, '\n')) {
+    const std::string_view missing = between(line, "undefined reference to `", "'");
+    const std::string_view repeated = between(line, "multiple definition of `", "'");
+    Finding error{.kind = "compile", .cause = "link-error"};
+    if (!repeated.empty()) {
+      error.message = fmt::format("{} is defined in more than one file.", repeated);
+    } else if (missing == "main") {
+      error.message = "The program has no main function.";
+      error.advice = "An exercise has none: use `pmpp check` for it.";
+    } else if (is_from_nvidia_library(missing)) {
+      error = {
+          .kind = "unsupported",
+          .cause = "library",
+          .message = fmt::format(
+              "{} is in one of NVIDIA's compiled libraries, which `pmpp run` does not provide.",
+              missing)};
+      return {error};
+    } else if (!missing.empty()) {
+      error.message = fmt::format("{} is used, but none of the files defines it.", missing);
+      error.advice = "Name all of the program's files on the command line.";
+    }
+    const bool is_new = std::ranges::count(errors, error.message, &Finding::message) == 0;
+    if (!error.message.empty() && is_new) errors.push_back(std::move(error));
+  }
+  return errors;
+}
+
 }  // namespace
 
 Program::Program(const Toolkit& toolkit, const ProgramFiles& files, std::optional<int> capability)
@@ -110,7 +147,9 @@ std::vector<std::string> Program::add_options(Recipe& recipe, const ProgramFiles
 
 void Program::add_simulator_libraries(Recipe& recipe, const Toolkit& toolkit) {
   Flags& link = recipe.final_command;
-  link = link + Flags{"-cudart=none", "-Xlinker=--no-as-needed,--allow-shlib-undefined"};
+  // With -cudart=none nvcc would not link device code, so it finds an empty libcudart instead.
+  recipe.files["libcudart.so"] = "/* a linker script that adds nothing */\n";
+  link = link + Flags{"-cudart=shared", "-L.", "-Xlinker=--no-as-needed,--allow-shlib-undefined"};
   for (const fs::path& library : {build_simulator_layer(toolkit), simulator_library()}) {
     const std::string folder = fmt::format("library{}", library_folders_.size());
     recipe.links[folder] = library.parent_path();
@@ -124,6 +163,7 @@ fs::path Program::executable() const {
 }
 
 std::vector<Finding> Program::diagnostics() const {
+  if (std::vector<Finding> errors = link_errors(build_); !errors.empty()) return errors;
   std::vector<Finding> findings = read_diagnostics(build_, sources_);
   for (Finding& finding : findings) locate(finding);
   return findings;

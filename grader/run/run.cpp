@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "grader/findings/json.hpp"
 #include "grader/findings/report_file.hpp"
@@ -16,21 +15,6 @@
 
 namespace pmpp {
 namespace {
-
-// The driver and NVIDIA's libraries hold machine code, which the simulator cannot run.
-std::optional<Finding> missing_library(std::string_view link_log) {
-  constexpr std::array prefixes{"cublas",   "cudnn", "cufft", "curand", "cusolver",
-                                "cusparse", "nccl",  "nvrtc", "cu"};
-  const std::string_view name = between(link_log, "undefined reference to `", "'");
-  const auto is_its_prefix = [&](std::string_view prefix) {
-    return name.starts_with(prefix) &&
-           name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == prefix.size();
-  };
-  if (contains(name, "(") || std::ranges::none_of(prefixes, is_its_prefix)) return std::nullopt;
-  return Finding{.kind = "unsupported",
-                 .cause = "library",
-                 .message = fmt::format("The simulator does not provide {}.", name)};
-}
 
 ExitStatus execute(Command command, const fs::path& output_file) {
   Descriptor output;
@@ -53,7 +37,7 @@ std::vector<std::string> simulator_environment(const Program& program, const fs:
 void add_simulation(RunResult& result, SimulationReport report, const Program& program) {
   if (report.unsupported) {
     report.findings.push_back(*report.unsupported);
-    result.unsupported = true;
+
     result.status.reset();
   }
   for (Finding& finding : report.findings) {
@@ -75,7 +59,7 @@ void add_simulation(RunResult& result, SimulationReport report, const Program& p
 }  // namespace
 
 int RunResult::exit_code() const {
-  if (unsupported) return 3;
+  if (std::ranges::count(findings, "unsupported", &Finding::kind) != 0) return 3;
   if (status && !status->succeeded()) return status->code;
   return has_error(findings) ? 1 : 0;
 }
@@ -83,10 +67,6 @@ int RunResult::exit_code() const {
 RunResult run_program(const Toolkit& toolkit, const RunRequest& request) {
   const Program program(toolkit, request.files, request.capability);
   RunResult result{.simulated = !request.capability};
-  if (const auto missing = missing_library(program.build().log); missing && result.simulated) {
-    add_simulation(result, {.unsupported = missing}, program);
-    return result;
-  }
   result.findings = program.diagnostics();
   if (!program.build().succeeded) return result;
 

@@ -24,7 +24,6 @@ struct RunResult {
   std::string output;
   std::vector<Finding> findings;  // the compiler's, then the simulator's
   std::vector<LaunchRecord> launches;
-  bool unsupported = false;  // the last finding says what
 
   /// pmpp's own: the program's, or 1 where that is 0 and there is an error, or 3 if unsupported.
   int exit_code() const;
