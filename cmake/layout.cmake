@@ -21,7 +21,9 @@ function(pmpp_place target folder)
   # serves the libraries that those need in turn.
   file(RELATIVE_PATH bundled /${folder} /lib/pmpp/bundled)
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bundled})
-  set_property(TARGET ${target} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  # Otherwise CMake pads the build's RPATH with empty entries, which load from the current folder.
+  set_target_properties(${target} PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
   install(TARGETS ${target} DESTINATION ${folder})
 endfunction()
