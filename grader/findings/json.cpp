@@ -9,6 +9,8 @@ using Json = nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLine, where, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, where, counts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessSample, where, space, kind, variable, size, positions,
+                                   cost, ideal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulatedModule, ptx, debug_ptx)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationSettings, modules, student_folders, seed,
                                    instruction_limit, examine, examine_debug, tolerated_races,
@@ -53,6 +55,8 @@ void to_json(Json& json, const LaunchRecord& launch) {
   json["block"] = launch.block;
   json["shared_bytes"] = launch.shared_bytes;
   json["lines"] = launch.lines;
+  json["arguments"] = launch.arguments;
+  json["samples"] = launch.samples;
 }
 
 void from_json(const Json& json, LaunchRecord& launch) {
@@ -62,6 +66,8 @@ void from_json(const Json& json, LaunchRecord& launch) {
   json.at("block").get_to(launch.block);
   json.at("shared_bytes").get_to(launch.shared_bytes);
   json.at("lines").get_to(launch.lines);
+  json.at("arguments").get_to(launch.arguments);
+  json.at("samples").get_to(launch.samples);
   for (const auto& [key, value] : json.items()) {
     if (value.is_number_unsigned() && key != "shared_bytes") value.get_to(launch.counts[key]);
   }
