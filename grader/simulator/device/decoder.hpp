@@ -55,8 +55,10 @@ class Decoder {
   /// The carry flag of add.cc and its kin, as a predicate.
   void carry_source();
   void carry_destination();
-  /// [base+offset]: appends the base as a 64-bit source; the offset goes to instruction.constant.
-  void address_source(std::size_t index, Space space);
+  /// [base+offset]: appends the base as a source; the offset goes to instruction.constant.
+  void address_source(std::size_t index, Space space, Type width = Type::u64);
+  /// What stands between an address's brackets.
+  [[nodiscard]] const ptx::Operand& address(std::size_t index) const;
 
   [[noreturn]] void unsupported(std::string_view why = {}) const;
 

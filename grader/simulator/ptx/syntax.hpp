@@ -37,6 +37,9 @@ struct Operand {
   std::vector<Operand> elements;
 };
 
+/// A number's bits when it is used as a `type`.
+std::uint64_t literal_bits(const Operand& literal, Type type);
+
 /// A `.loc` directive.
 struct Location {
   unsigned file = 0;
