@@ -27,6 +27,7 @@ Kernel describe_kernel(DeviceState::Module& module, const ptx::Function& functio
       .program = module.optimised.get(),
       .debug_program = debug != nullptr && debug->source->is_defined ? module.debug.get() : nullptr,
   };
+  if (kernel.debug_program != nullptr) kernel.debug_module = &kernel.debug_program->module();
   if (!kernel.parameters.empty()) {
     kernel.parameter_bytes = kernel.parameters.back().offset + kernel.parameters.back().size;
   }

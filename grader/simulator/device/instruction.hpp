@@ -13,6 +13,9 @@
 
 namespace pmpp::simulator {
 
+namespace ptx {
+struct Statement;
+}
 struct Instruction;
 struct Object;
 class Lanes;
@@ -75,12 +78,14 @@ struct Instruction {
 
   std::uint8_t source_count = 0;
   std::uint8_t destination_count = 0;
-  Precision precision = Precision::none;  // of `flops`
-  bool is_implied = false;                // added by the decoder; not in the PTX
-  std::uint16_t flops = 0;                // per active lane: 1 for add, 2 for fma
-  std::uint32_t id = 0;                   // dense over the device
-  const Line* line = nullptr;             // never null; the student's, if inlined into theirs
-  std::string_view mnemonic;              // "ld.global.f32"
+  Precision precision = Precision::none;      // of `flops`
+  bool is_implied = false;                    // added by the decoder; not in the PTX
+  bool is_library = false;                    // its innermost source line is not the student's
+  std::uint16_t flops = 0;                    // per active lane: 1 for add, 2 for fma
+  std::uint32_t id = 0;                       // dense over the device
+  const Line* line = nullptr;                 // never null; the student's, if inlined into theirs
+  std::string_view mnemonic;                  // "ld.global.f32"
+  const ptx::Statement* statement = nullptr;  // null if it is not in the PTX
 
   /// Keeps a small struct of modifiers, for the handler to read with options_as.
   template <class T>

@@ -149,6 +149,8 @@ struct Origin {
   Index3 thread{};
   const Kernel* kernel = nullptr;
   bool is_absent_lane = false;
+  const ptx::Function* function = nullptr;
+  std::string_view register_name;  // of a register that was never set
 };
 
 /// site.lanes used an undefined value. Stores are raised for global memory only.
@@ -212,6 +214,8 @@ class Observer {
   virtual void threads_exit(const Site& /*site*/) {}
 
   virtual void memory_access(const MemoryAccess& /*access*/) {}
+  /// Where a cp.async that has just been issued will store. It has no values yet.
+  virtual void async_store_issued(const MemoryAccess& /*access*/) {}
   /// Return true if you report it. If nobody does, the device adds a plain finding of its own.
   virtual bool invalid_access(const InvalidAccess& /*access*/) { return false; }
   virtual void undefined_use(const UndefinedUse& /*use*/) {}

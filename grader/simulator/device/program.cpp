@@ -117,15 +117,15 @@ void Program::place_shared_variables() {
   dynamic_shared_ = &device_.memory.describe(
       {.address = next_address(), .space = Space::shared, .kind = ObjectKind::dynamic_shared});
   for (const ptx::Variable* variable : shared) {
-    objects_[variable] = variable->is_extern
-                             ? dynamic_shared_
-                             : &device_.memory.describe({.address = next_address(),
-                                                         .size = variable->size,
-                                                         .space = Space::shared,
-                                                         .kind = ObjectKind::variable,
-                                                         .name = variable_name(variable->name),
-                                                         .symbol = std::string(variable->name),
-                                                         .element_bytes = element_bytes(*variable)});
+    objects_[variable] =
+        variable->is_extern ? dynamic_shared_
+                            : &device_.memory.describe({.address = next_address(),
+                                                        .size = variable->size,
+                                                        .space = Space::shared,
+                                                        .kind = ObjectKind::variable,
+                                                        .name = variable_name(variable->name),
+                                                        .symbol = std::string(variable->name),
+                                                        .element_bytes = element_bytes(*variable)});
   }
 }
 
@@ -222,9 +222,7 @@ const Footprint& Program::footprint(const ptx::Function& kernel) {
     if (variable->space == Space::local) footprint.local_bytes += variable->size;
     if (variable->space != Space::shared) continue;
     if (variable->is_extern) {
-      if (footprint.dynamic_shared_name.empty()) {
-        footprint.dynamic_shared_name = variable_name(variable->name);
-      }
+      if (footprint.dynamic_shared_symbol.empty()) footprint.dynamic_shared_symbol = variable->name;
       continue;
     }
     const std::uint64_t offset = align_up(footprint.shared_bytes, variable->alignment);
@@ -239,7 +237,8 @@ std::vector<KernelParameter> lay_out_parameters(const ptx::Function& kernel) {
   std::uint64_t end = 0;
   for (const ptx::Variable& parameter : kernel.parameters) {
     // Anything past the limit is refused at the launch; it only must not wrap around here.
-    const std::uint64_t offset = align_up(std::min<std::uint64_t>(end, 1 << 30), parameter.alignment);
+    const std::uint64_t offset =
+        align_up(std::min<std::uint64_t>(end, 1 << 30), parameter.alignment);
     const std::uint64_t size = std::min<std::uint64_t>(parameter.size, 1 << 30);
     parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)});
     end = offset + size;

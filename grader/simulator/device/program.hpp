@@ -16,7 +16,7 @@ struct DeviceState;
 /// What a kernel and all that it can call need.
 struct Footprint {
   std::vector<std::pair<Object*, std::uint64_t>> shared;  // with their packed offsets
-  std::string dynamic_shared_name;
+  std::string_view dynamic_shared_symbol;                 // the first `extern` array that it names
   std::uint64_t shared_bytes = 0;
   std::uint64_t local_bytes = 0;
 };
@@ -39,6 +39,7 @@ class Program {
 
   /// The innermost student's line in the location's chain of inlining, or else the innermost.
   const Line* line_of(const ptx::Function& function, int location);
+  bool is_students(const ptx::Location& location) { return files_[location.file].is_students; }
   const Footprint& footprint(const ptx::Function& kernel);
   void initialise_variables();
 

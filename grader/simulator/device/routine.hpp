@@ -45,6 +45,7 @@ struct Routine {
   std::vector<Operand> operands;
   std::vector<Slot> literals;
   std::uint32_t register_slots = 0;
+  std::vector<std::string_view> register_names;  // by slot, if one register has it to itself
   std::uint32_t local_bytes = 0;  // per thread: parameters, results and local variables
   std::vector<Extent> parameters;
   std::vector<Extent> results;

@@ -55,8 +55,9 @@ void parse_name_and_extents(Lexer& lexer, Variable& variable) {
 
 /// `name`, `generic(name)`, either with `+ offset`.
 void parse_relocation(Lexer& lexer, Variable& variable, unsigned shift) {
-  Relocation relocation{
-      .offset = variable.initial.size(), .size = std::min(size_of(variable.type), 8U), .shift = shift};
+  Relocation relocation{.offset = variable.initial.size(),
+                        .size = std::min(size_of(variable.type), 8U),
+                        .shift = shift};
   relocation.symbol = lexer.expect(Token::Kind::word, "a name");
   if (relocation.symbol == "generic" && lexer.accept("(")) {
     relocation.symbol = lexer.expect(Token::Kind::word, "a name");

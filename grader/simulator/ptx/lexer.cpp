@@ -133,7 +133,8 @@ Operand Lexer::number() {
     double real = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), real);
     if (error != std::errc{} || end != text.end()) fail("a malformed number");
-    return {.kind = Operand::Kind::float64, .value = std::bit_cast<std::uint64_t>(real) ^ sign << 63};
+    return {.kind = Operand::Kind::float64,
+            .value = std::bit_cast<std::uint64_t>(real) ^ sign << 63};
   }
   if (text.ends_with('U')) text.remove_suffix(1);
   const std::uint64_t value = form == 'x'   ? digits(text.substr(2), 16)

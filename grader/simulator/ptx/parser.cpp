@@ -82,7 +82,9 @@ class BodyParser {
  private:
   using Place = std::tuple<std::uint64_t, std::uint64_t, std::uint64_t>;  // file, line, column
 
-  Place parse_place() { return {lexer_.integer(UINT_MAX), lexer_.integer(INT_MAX), lexer_.integer()}; }
+  Place parse_place() {
+    return {lexer_.integer(UINT_MAX), lexer_.integer(INT_MAX), lexer_.integer()};
+  }
 
   int add_location(const Place& place, int inlined_at) {
     function_.locations.push_back({static_cast<unsigned>(std::get<0>(place)),

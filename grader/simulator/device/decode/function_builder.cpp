@@ -58,15 +58,21 @@ void FunctionBuilder::build() {
     }
     split_depot();
     int location = -1;
+    bool is_library = !line->is_students;
     for (const ptx::Statement& statement : function_.statements) {
       if (statement.location != location) {
         location = statement.location;
         // Line 0 marks code that the compiler made up, which stays with the line before it.
         const Line* next = routine_.program->line_of(function_, location);
         if (next->where.line != 0) line = next;
+        is_library = !routine_.program->is_students(function_.locations[location]);
       }
       statement_starts.push_back(static_cast<std::int32_t>(drafts_.size()));
       add_statement(statement, line);
+      for (std::size_t i = statement_starts.back(); i < drafts_.size(); ++i) {
+        drafts_[i].instruction.is_library = is_library;
+        if (!drafts_[i].instruction.is_implied) drafts_[i].instruction.statement = &statement;
+      }
     }
   }
   statement_starts.push_back(static_cast<std::int32_t>(drafts_.size()));
@@ -153,7 +159,7 @@ void FunctionBuilder::finish(const std::vector<std::int32_t>& statement_starts) 
   }
   const std::vector<BasicBlock> blocks = find_basic_blocks(routine_);
   find_reconvergence(routine_, blocks);
-  allocate_registers(routine_, blocks, symbols_.register_count());
+  allocate_registers(routine_, blocks, symbols_.register_names());
 }
 
 }  // namespace pmpp::simulator

@@ -53,7 +53,7 @@ class FunctionBuilder {
     std::vector<Operand> destinations;
   };
   struct DepotVariable {
-    Extent extent;  // within the depot
+    Extent extent;           // within the depot
     std::uint64_t distance;  // added to an address in the depot, names this variable instead
   };
 

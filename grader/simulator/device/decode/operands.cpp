@@ -53,7 +53,8 @@ Operand FunctionBuilder::literal(std::uint64_t bits, Type type) {
   if (is_new) {
     pool.resize(pool.size() + width / 4);
     auto* bytes = reinterpret_cast<std::byte*>(pool.data()) + place->second;
-    for (unsigned lane = 0; lane < warp_size; ++lane) std::memcpy(bytes + lane * width, &bits, width);
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      std::memcpy(bytes + lane * width, &bits, width);
   }
   return {place->second, Operand::literals, lane_bytes(type)};
 }
@@ -109,7 +110,8 @@ Operand FunctionBuilder::destination(const ptx::Operand& operand, Type type) {
   const Operand result = register_operand(*found, type);
   if (result.lane_bytes == lane_bytes(type)) return result;
   const Operand written = temporary(type);
-  afterwards_.push_back({resize_register(written.lane_bytes, is_signed(type)), {written}, {result}});
+  afterwards_.push_back(
+      {resize_register(written.lane_bytes, is_signed(type)), {written}, {result}});
   afterwards_.back().instruction.is_implied = true;
   return written;
 }
@@ -172,11 +174,13 @@ void FunctionBuilder::split_depot() {
   if (depot == function_.variables.end()) return;
   const std::uint64_t depot_index = local_object(*depot);
   for (const auto& observer : device_.observers) {
-    for (LocalVariable& variable : observer->local_variables(routine_.program->module(), function_)) {
+    for (LocalVariable& variable :
+         observer->local_variables(routine_.program->module(), function_)) {
       if (std::uint64_t{variable.offset} + variable.size > depot->size) continue;
       if (routine_.locals.size() == LocalAddress::max_variables / 2) return;
-      depot_variables_.push_back({{variable.offset, variable.size},
-                                  (routine_.locals.size() - depot_index) << LocalAddress::variable_shift});
+      depot_variables_.push_back(
+          {{variable.offset, variable.size},
+           (routine_.locals.size() - depot_index) << LocalAddress::variable_shift});
       routine_.locals.push_back(&device_.memory.describe(
           {.size = variable.size,
            .space = Space::local,

@@ -23,6 +23,6 @@ void find_reconvergence(Routine& routine, const std::vector<BasicBlock>& blocks)
 /// Turns register numbers into offsets. Registers that live within one block share slots, which
 /// keeps a warp's working set in the processor's nearest cache.
 void allocate_registers(Routine& routine, const std::vector<BasicBlock>& blocks,
-                        std::uint32_t register_count);
+                        const std::vector<std::string_view>& names);
 
 }  // namespace pmpp::simulator

@@ -9,7 +9,8 @@ constexpr std::uint32_t none = UINT32_MAX;
 using Graph = std::vector<std::vector<std::uint32_t>>;
 
 bool ends_thread_or_call(const Instruction& instruction) {
-  return !instruction.guarded && (instruction.flow == Flow::leave || instruction.flow == Flow::exit);
+  return !instruction.guarded &&
+         (instruction.flow == Flow::leave || instruction.flow == Flow::exit);
 }
 
 bool is_branch(const Instruction& instruction) {
@@ -151,7 +152,8 @@ void find_reconvergence(Routine& routine, const std::vector<BasicBlock>& blocks)
     Instruction& last = routine.code[blocks[node].last];
     if (!is_branch(last) || parent[node] == exit) continue;
     auto branch = last.options_as<Branch>();
-    branch.reconvergence = static_cast<std::int32_t>(blocks[parent[node]].first - blocks[node].last);
+    branch.reconvergence =
+        static_cast<std::int32_t>(blocks[parent[node]].first - blocks[node].last);
     last.set_options(branch);
   }
 }

@@ -13,7 +13,8 @@ struct Life {
   bool is_temporary = false;  // one block writes it before it reads it, and no other names it
 };
 
-/// Calls `visit(offset, lane_bytes, is_set)` for the guard, then the sources, then the destinations.
+/// Calls `visit(offset, lane_bytes, is_set)` for the guard, then the sources, then the
+/// destinations.
 template <class Visit>
 void visit_registers(Routine& routine, Instruction& instruction, const Visit& visit) {
   if (instruction.guarded) visit(instruction.guard, 0, false);
@@ -26,7 +27,7 @@ void visit_registers(Routine& routine, Instruction& instruction, const Visit& vi
 }
 
 std::vector<Life> find_lives(Routine& routine, const std::vector<BasicBlock>& blocks,
-                             std::uint32_t register_count) {
+                             std::size_t register_count) {
   std::vector<Life> lives(register_count);
   for (std::uint32_t block = 0; block < blocks.size(); ++block) {
     for (std::uint32_t i = blocks[block].first; i <= blocks[block].last; ++i) {
@@ -45,8 +46,8 @@ std::vector<Life> find_lives(Routine& routine, const std::vector<BasicBlock>& bl
 }  // namespace
 
 void allocate_registers(Routine& routine, const std::vector<BasicBlock>& blocks,
-                        std::uint32_t register_count) {
-  std::vector<Life> lives = find_lives(routine, blocks, register_count);
+                        const std::vector<std::string_view>& names) {
+  std::vector<Life> lives = find_lives(routine, blocks, names.size());
   // Lanes in different blocks use one slot at once, so only registers of one width may share it.
   std::array<std::vector<std::uint32_t>, 3> free_slots;
   std::vector<Life*> ending;
@@ -60,6 +61,8 @@ void allocate_registers(Routine& routine, const std::vector<BasicBlock>& blocks,
       } else if (life.slot == none) {
         life.slot = routine.register_slots;
         routine.register_slots += life.lane_bytes == 8 ? 2 : 1;
+        routine.register_names.resize(routine.register_slots,
+                                      life.is_temporary ? "" : names[offset]);
       }
       if (life.is_temporary && life.last == i) {
         life.is_temporary = false;

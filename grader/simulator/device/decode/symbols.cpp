@@ -68,9 +68,10 @@ std::optional<Symbols::Register> Symbols::find_register(std::string_view name, u
     }
   }
   if (declaration == nullptr) return std::nullopt;
-  const auto key = static_cast<std::uint64_t>(declaration - function_.registers.data()) << 32 | index;
-  const auto [place, is_new] = numbers_.try_emplace(key, register_count_);
-  if (is_new) ++register_count_;
+  const auto key =
+      static_cast<std::uint64_t>(declaration - function_.registers.data()) << 32 | index;
+  const auto [place, is_new] = numbers_.try_emplace(key, register_names_.size());
+  if (is_new) register_names_.push_back(name);
   return Register{place->second, declaration->type};
 }
 

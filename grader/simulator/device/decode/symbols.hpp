@@ -26,8 +26,14 @@ class Symbols {
   [[nodiscard]] const ptx::Label* find_label(std::string_view name, unsigned scope) const;
 
   /// A number for a register that the PTX does not name.
-  std::uint32_t new_register() { return register_count_++; }
-  [[nodiscard]] std::uint32_t register_count() const { return register_count_; }
+  std::uint32_t new_register() {
+    register_names_.emplace_back();
+    return static_cast<std::uint32_t>(register_names_.size() - 1);
+  }
+  /// By number.
+  [[nodiscard]] const std::vector<std::string_view>& register_names() const {
+    return register_names_;
+  }
 
   /// Where a local variable, a call's parameter or a device function's parameter lies.
   [[nodiscard]] std::optional<Extent> extent_of(const ptx::Variable& variable) const;
@@ -55,7 +61,7 @@ class Symbols {
   Table variables_;
   Table labels_;
   std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
-  std::uint32_t register_count_ = 0;
+  std::vector<std::string_view> register_names_;
   std::unordered_map<const ptx::Variable*, Extent> extents_;
   std::uint64_t frame_bytes_ = 0;
 };

@@ -60,7 +60,8 @@ Finding plain_finding(const Launch& launch, const InvalidAccess& access) {
   finding.kind = "out-of-bounds";
   finding.cause = cause;
   finding.message =
-      std::string(access.kind == AccessKind::load ? "A thread read " : "A thread wrote ") + text + ".";
+      std::string(access.kind == AccessKind::load ? "A thread read " : "A thread wrote ") + text +
+      ".";
   if (access.object != nullptr) finding.variable = access.object->name;
   return finding;
 }
@@ -82,7 +83,11 @@ Region locate(Warp& warp, std::uint64_t address) {
 
 Request::Request(Warp& warp, const Instruction& instruction, AccessKind kind,
                  const AccessOptions& options)
-    : warp_(warp), instruction_(instruction), kind_(kind), options_(options), remaining_(warp.active) {}
+    : warp_(warp),
+      instruction_(instruction),
+      kind_(kind),
+      options_(options),
+      remaining_(warp.active) {}
 
 void Request::aim(const Operand& base, std::uint64_t offset) {
   if (base.lane_bytes == 4) {
@@ -172,13 +177,15 @@ void Request::drop_invalid_lanes(const Region& region) {
   remaining_ &= ~lanes;
 
   Grid& grid = *warp_.grid;
-  const InvalidAccess access{site(lanes),   kind_,           problem,       options_.size(),
-                             region.object, addresses.data(), offsets.data()};
+  const InvalidAccess access{site(lanes),     kind_,         problem,
+                             options_.size(), region.object, addresses.data(),
+                             offsets.data()};
   bool is_reported = grid.is_rehearsal;
-  for (const auto& observer : grid.device.observers) is_reported |= observer->invalid_access(access);
+  for (const auto& observer : grid.device.observers)
+    is_reported |= observer->invalid_access(access);
   if (grid.fault != Outcome::finished) return;
-  grid.fault = problem == AccessProblem::misaligned ? Outcome::misaligned_address
-                                                    : Outcome::illegal_address;
+  grid.fault =
+      problem == AccessProblem::misaligned ? Outcome::misaligned_address : Outcome::illegal_address;
   grid.instruction_limit =
       std::min(grid.instruction_limit, grid.instructions + instructions_after_fault);
   if (!is_reported) grid.device.report.findings.push_back(plain_finding(grid.launch, access));
@@ -256,7 +263,8 @@ void Request::store(const Transfer& values) {
       grid.raise(&Observer::memory_access, access);
     }
     const Space space = part.region.object->space;
-    if (grid.is_probing ? space == Space::global && changes_memory(values) : space != Space::local) {
+    if (grid.is_probing ? space == Space::global && changes_memory(values)
+                        : space != Space::local) {
       ++grid.progress;
       warp_.polls = 0;
     }

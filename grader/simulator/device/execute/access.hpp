@@ -57,7 +57,8 @@ void deposit(const Part& part, const AccessOptions& options, const Transfer& val
 /// One instruction's accesses, for the warp's active lanes.
 class Request {
  public:
-  Request(Warp& warp, const Instruction& instruction, AccessKind kind, const AccessOptions& options);
+  Request(Warp& warp, const Instruction& instruction, AccessKind kind,
+          const AccessOptions& options);
 
   /// Sets the addresses, which are in the options' space.
   void aim(const Operand& base, std::uint64_t offset);

@@ -48,12 +48,13 @@ void issue_copy(const Instruction& instruction, Lanes& lanes) {
   }
   Request destination(warp, instruction, AccessKind::store, options);
   destination.aim(instruction.sources[0], *lanes.read<std::uint64_t>(instruction.sources[2]));
-  PendingCopy copy{&instruction, warp.site(instruction).line, warp.active, destination.addresses,
-                   warp.copy_groups, {}};
+  PendingCopy copy{
+      &instruction, warp.site(instruction).line, 0, destination.addresses, warp.copy_groups, {}};
 
   const Operand& limit = instruction.sources[3];
   const auto bytes_of = [&](unsigned lane) {
-    if (limit.lane_bytes != 0) return std::min(lanes.read<std::uint32_t>(limit)[lane], options.size());
+    if (limit.lane_bytes != 0)
+      return std::min(lanes.read<std::uint32_t>(limit)[lane], options.size());
     return has_lane(lanes.read_predicate(limit), lane) ? 0 : options.size();
   };
   LaneMask whole = 0;
@@ -64,9 +65,14 @@ void issue_copy(const Instruction& instruction, Lanes& lanes) {
   for (const unsigned lane : EachLane{warp.active & ~whole}) {
     for (unsigned i = 0; i < bytes_of(lane); ++i) {
       Transfer byte;
-      load_source(warp, instruction, {.element_bytes = 1}, lane_bit(lane), instruction.constant + i, byte);
+      load_source(warp, instruction, {.element_bytes = 1}, lane_bit(lane), instruction.constant + i,
+                  byte);
       copy.values.bytes[lane * options.size() + i] = byte.bytes[lane];
     }
+  }
+  for (destination.is_async = true; destination.next_part();) {
+    copy.lanes |= destination.part.lanes;
+    warp.grid->raise(&Observer::async_store_issued, destination.event());
   }
   warp.pending_copies.push_back(copy);
 }
@@ -109,7 +115,8 @@ void decode_copy(Decoder& decoder) {
   take_address(decoder, 1, Space::global);
   decoder.literal_source(destination_offset, Type::u64);
   if (decoder.operand_count() > (has_policy ? 4U : 3U)) {
-    const bool is_predicate = decoder.function().register_type(decoder.operand(3).name) == Type::pred;
+    const bool is_predicate =
+        decoder.function().register_type(decoder.operand(3).name) == Type::pred;
     decoder.source(3, is_predicate ? Type::pred : Type::u32);
   } else {
     decoder.literal_source(size, Type::u32);

@@ -72,10 +72,11 @@ void update_shadow(Warp& warp, const Instruction& instruction, const Part& part,
   OriginId* shadow = part.region.shadow + part.index(lane);
   OriginId state = defined_value;
   if (*shadow != defined_value && std::count(shadow, shadow + options.size(), defined_value) == 0) {
-    state = *shadow != never_written
-                ? *shadow
-                : origin_at(warp, instruction, lane,
-                            {.object = part.region.object, .offset = part.offsets[lane], .size = options.size()});
+    state = *shadow != never_written ? *shadow
+                                     : origin_at(warp, instruction, lane,
+                                                 {.object = part.region.object,
+                                                  .offset = part.offsets[lane],
+                                                  .size = options.size()});
     found = found | Undefined{lane_bit(lane), state};
   }
   if (options.operation == AtomicOperation::exch) state = defined_value;
@@ -89,8 +90,9 @@ void run_atomic(const Instruction& instruction, Lanes& lanes) {
   const Operand& second = instruction.sources[1];
   const Operand& last = instruction.sources[instruction.source_count - 1];
   const auto operand = [&](const Operand& source, unsigned lane) -> std::uint64_t {
-    return source.lane_bytes == 8 ? lanes.read<std::uint64_t>(source)[lane]
-                                  : low_bytes(lanes.read<std::uint32_t>(source)[lane], options.size());
+    return source.lane_bytes == 8
+               ? lanes.read<std::uint64_t>(source)[lane]
+               : low_bytes(lanes.read<std::uint32_t>(source)[lane], options.size());
   };
   const auto update = [&](unsigned lane, std::uint64_t found, Space space) {
     return apply(options, space, found, operand(second, lane), operand(last, lane));

@@ -50,8 +50,8 @@ class Call final : public PrintfArguments {
   void allocate() {
     DeviceState& device = grid().device;
     const std::uint64_t size = argument(0);
-    const bool fits = size <= device.heap_limit &&
-                      device.heap_bytes + heap_cost(size) <= device.heap_limit;
+    const bool fits =
+        size <= device.heap_limit && device.heap_bytes + heap_cost(size) <= device.heap_limit;
     Object* object = fits ? device.memory.allocate(size, ObjectKind::heap) : nullptr;
     if (object == nullptr) return give(0);
     device.heap_bytes += heap_cost(size);
@@ -121,7 +121,8 @@ class Call final : public PrintfArguments {
   [[nodiscard]] std::span<const std::byte> bytes_from(std::uint64_t address) const {
     const Region region = locate(warp_, address);
     const std::uint64_t offset = address - region.address;
-    if (region.object == nullptr || region.object->freed || offset >= region.object->size) return {};
+    if (region.object == nullptr || region.object->freed || offset >= region.object->size)
+      return {};
     return {region.data + std::size_t{lane_} * region.lane_stride + offset,
             region.object->size - offset};
   }
@@ -153,10 +154,10 @@ class Call final : public PrintfArguments {
 
 bool run_builtin(Warp& warp, const Instruction& call, std::string_view name) {
   if (name == "__assertfail") fail_assertion(warp, call);
-  void (Call::*const function)() = name == "vprintf"  ? &Call::print
-                                   : name == "malloc" ? &Call::allocate
-                                   : name == "free"   ? &Call::release
-                                                      : nullptr;
+  void (Call::* const function)() = name == "vprintf"  ? &Call::print
+                                    : name == "malloc" ? &Call::allocate
+                                    : name == "free"   ? &Call::release
+                                                       : nullptr;
   if (function == nullptr) return false;
   for (const unsigned lane : EachLane{warp.active}) (Call(warp, call, lane).*function)();
   return true;

@@ -180,7 +180,8 @@ void take_results(Warp& warp, const Path& path, const Meeting& meeting) {
 
 LaneMask lanes_with_mask(const LaneMask* masks, LaneMask mask) {
   LaneMask found = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) found |= masks[lane] == mask ? lane_bits[lane] : 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    found |= masks[lane] == mask ? lane_bits[lane] : 0;
   return found;
 }
 
@@ -198,8 +199,8 @@ void meet(Warp& warp, std::span<const Path> paths) {
     if (!warp.grid->is_observed()) continue;
     const Path& path = *std::ranges::find_if(paths, [&](const Path& p) { return p.lanes & group; });
     warp.enter(*path.frame, group);
-    warp.grid->raise(&Observer::warp_sync, WarpSync{warp.site(*path.next), kind, mask, group & ~mask,
-                                                    meeting.absent_sources & group});
+    warp.grid->raise(&Observer::warp_sync, WarpSync{warp.site(*path.next), kind, mask,
+                                                    group & ~mask, meeting.absent_sources & group});
   }
   for (const Path& path : paths) take_results(warp, path, meeting);
 }
@@ -296,9 +297,11 @@ bool decode_collective(Decoder& decoder) {
   }
   CollectiveOptions options;
   if (opcode == "shfl") {
-    options.operation = take_operation(decoder, Operation::shuffle_up, {"up", "down", "bfly", "idx"});
+    options.operation =
+        take_operation(decoder, Operation::shuffle_up, {"up", "down", "bfly", "idx"});
   } else if (opcode == "vote") {
-    options.operation = take_operation(decoder, Operation::vote_all, {"all", "any", "uni", "ballot"});
+    options.operation =
+        take_operation(decoder, Operation::vote_all, {"all", "any", "uni", "ballot"});
   } else if (opcode == "match") {
     options.operation = take_operation(decoder, Operation::match_any, {"any", "all"});
   } else if (opcode == "redux") {
@@ -309,7 +312,11 @@ bool decode_collective(Decoder& decoder) {
   }
   if (!decoder.take("sync")) decoder.unsupported("it has no mask");
   const Collective kind = kind_of(options.operation);
-  scalar_source(decoder, kind == Collective::sync ? 0 : kind == Collective::shuffle ? 4 : 2, Type::b32);
+  scalar_source(decoder,
+                kind == Collective::sync      ? 0
+                : kind == Collective::shuffle ? 4
+                                              : 2,
+                Type::b32);
   if (kind != Collective::sync) {
     const Type type = decoder.take_type();
     if (is_float(type)) decoder.unsupported();

@@ -68,9 +68,10 @@ Routine& routine_pointed_at(Warp& warp, Path& path) {
   narrow_path(warp, path, lanes_like_the_first(warp, call, address), path.next + 1);
   const std::string_view symbol = warp.grid->device.function_at(address);
   if (symbol.empty()) {
-    stop_crashed(call, warp,
-                 "The kernel called through a pointer that points at no device function. An address "
-                 "taken on the host, or an object with virtual functions made there, will not do.");
+    stop_crashed(
+        call, warp,
+        "The kernel called through a pointer that points at no device function. An address "
+        "taken on the host, or an object with virtual functions made there, will not do.");
   }
   Routine* routine = warp.grid->program.find_routine(symbol);
   if (routine == nullptr || routine->source->is_kernel) {
@@ -90,7 +91,8 @@ void run_complaint(const Instruction& instruction, Lanes& lanes) {
 
 void run_sleep(const Instruction& instruction, Lanes& lanes) {
   constexpr std::uint32_t longest_sleep = 1'000'000;  // in nanoseconds, by the PTX manual
-  const std::uint32_t time = lanes.read<std::uint32_t>(instruction.sources[0])[first_lane(lanes.active)];
+  const std::uint32_t time =
+      lanes.read<std::uint32_t>(instruction.sources[0])[first_lane(lanes.active)];
   warp_of(lanes).grid->device.clock += std::min(time, longest_sleep);
   ++warp_of(lanes).polls;
 }

@@ -5,6 +5,7 @@
 
 #include "grader/simulator/device/address_map.hpp"
 #include "grader/simulator/device/decode/function_builder.hpp"
+#include "grader/simulator/device/names.hpp"
 
 namespace pmpp::simulator {
 namespace {
@@ -86,7 +87,8 @@ std::vector<Object*> prepare_shared_memory(Grid& grid, const ptx::Function& kern
   for (const auto& [object, offset] : footprint.shared) place(*object, offset);
   Object& dynamic = grid.program.dynamic_shared();
   dynamic.size = grid.launch.dynamic_shared_bytes;
-  dynamic.name = footprint.dynamic_shared_name;
+  dynamic.symbol = footprint.dynamic_shared_symbol;
+  dynamic.name = variable_name(dynamic.symbol);
   place(dynamic, dynamic_offset);
   return objects;
 }
@@ -115,9 +117,10 @@ Frame& Grid::new_frame(Routine& routine, LaneMask lanes) {
     if (frame_bytes > max_frame_bytes) {
       refuse(launch, "a launch whose running threads need more than 2 GiB of registers and stack");
     }
-    available.push_back(&frames.emplace_back(Frame{.routine = &routine,
-                                                   .registers = std::vector<Slot>(routine.register_slots),
-                                                   .local = std::vector<std::byte>(local_bytes)}));
+    available.push_back(
+        &frames.emplace_back(Frame{.routine = &routine,
+                                   .registers = std::vector<Slot>(routine.register_slots),
+                                   .local = std::vector<std::byte>(local_bytes)}));
   }
   Frame& frame = *available.back();
   available.pop_back();
@@ -147,8 +150,8 @@ Outcome run_grid(DeviceState& device, const Launch& launch, LaunchRecord* record
     prepare_threads(grid);
     prepare_parameters(grid);
     shared_objects = prepare_shared_memory(grid, *kernel.source);
-    event.emplace(LaunchEvent{launch, grid.program.module(), is_rehearsal, record, grid.shared_bytes,
-shared_objects});
+    event.emplace(LaunchEvent{launch, grid.program.module(), is_rehearsal, record,
+                              grid.shared_bytes, shared_objects});
     grid.raise(&Observer::launch_begin, *event);
     schedule_blocks(grid, kernel);
     outcome = grid.fault;

@@ -14,10 +14,10 @@ namespace pmpp::simulator {
 inline constexpr unsigned barrier_count = 16;
 
 struct Barrier {
-  PerLane<LaneMask> arrived{};       // by warp
-  std::uint32_t warps_arrived = 0;   // a bit for each warp whose live lanes are all here
-  unsigned expected_threads = 0;     // 0 means the whole block
-  unsigned votes = 0;                // for bar.red
+  PerLane<LaneMask> arrived{};      // by warp
+  std::uint32_t warps_arrived = 0;  // a bit for each warp whose live lanes are all here
+  unsigned expected_threads = 0;    // 0 means the whole block
+  unsigned votes = 0;               // for bar.red
   unsigned true_votes = 0;
   std::vector<BarrierArrival> arrivals;  // only while there are observers
 };
@@ -63,7 +63,7 @@ struct Grid {
 
   std::uint64_t instructions = 0;
   std::uint64_t instruction_limit = UINT64_MAX;
-  std::uint64_t progress = 0;  // counts what may end another warp's wait: stores and exits
+  std::uint64_t progress = 0;         // counts what may end another warp's wait: stores and exits
   Outcome fault = Outcome::finished;  // the first invalid access
 
   /// While looking for a livelock, turns are short and stores count only if they change memory.

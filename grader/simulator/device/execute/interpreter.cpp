@@ -25,7 +25,8 @@ void announce(Warp& warp, const Instruction& instruction, LaneMask converged) {
     Undefined guard = warp.frame->undefined[instruction.guard / sizeof(Slot)];
     if ((guard.lanes &= converged) != 0) {
       if (guard.origin == never_written) {
-        guard.origin = origin_at(warp, instruction, first_lane(guard.lanes));
+        guard.origin =
+            origin_of_register(warp, instruction, first_lane(guard.lanes), instruction.guard);
       }
       report_undefined(warp, instruction, guard, UndefinedUse::Kind::branch);
     }
@@ -170,7 +171,8 @@ bool run_warp(Warp& warp) {
         warp.park(path);
       } else {
         path.state = Path::State::ready;
-        is_observed ? run_path<true>(warp, path, loops_left) : run_path<false>(warp, path, loops_left);
+        is_observed ? run_path<true>(warp, path, loops_left)
+                    : run_path<false>(warp, path, loops_left);
       }
       if (loops_left != 0 && warp.polls < polls_of_a_spin) continue;
       if (std::ranges::count(warp.paths, Path::State::yielded, &Path::state) == 0) continue;

@@ -23,7 +23,8 @@ void to_registers(const Instruction& instruction, Warp& warp, const Transfer& tr
     }
     // NOLINTEND(bugprone-signed-char-misuse)
     warp.write<T>(instruction.destinations[i], values);
-    if (warp.tracks_undefined) set_undefined(warp, instruction.destinations[i], transfer.undefined[i]);
+    if (warp.tracks_undefined)
+      set_undefined(warp, instruction.destinations[i], transfer.undefined[i]);
   }
 }
 
@@ -38,7 +39,8 @@ void to_registers(const Instruction& instruction, Warp& warp, const AccessOption
 }
 
 template <class T>
-void from_registers(const Instruction& instruction, Warp& warp, unsigned count, Transfer& transfer) {
+void from_registers(const Instruction& instruction, Warp& warp, unsigned count,
+                    Transfer& transfer) {
   auto* elements = reinterpret_cast<T*>(transfer.bytes.data());
   for (unsigned i = 0; i < count; ++i) {
     const Operand& source = instruction.sources[instruction.source_count - count + i];
@@ -132,8 +134,9 @@ bool decode_parameter(Decoder& decoder, const ptx::Operand& address, const Acces
   } else if (is_load && options.element_bytes >= 4 &&
              holds(decoder.function().kernel_parameter(address.name)) &&
              instruction.constant + options.size() <= max_parameter_bytes) {
-    instruction.handler = options.element_bytes == 4 ? fastest<load_kernel_parameter<std::uint32_t>>()
-                                                     : fastest<load_kernel_parameter<std::uint64_t>>();
+    instruction.handler = options.element_bytes == 4
+                              ? fastest<load_kernel_parameter<std::uint32_t>>()
+                              : fastest<load_kernel_parameter<std::uint64_t>>();
     instruction.propagation = Propagation::any;
   }
   return instruction.handler != nullptr;
@@ -159,8 +162,8 @@ void decode_access(Decoder& decoder, bool is_load) {
     instruction.handler = is_load ? run_load : run_store;
     if (options.size() == 4 && options.elements == 1 && options.space != Space::local &&
         (options.order == Order::weak || !is_load)) {
-      instruction.handler =
-          word_access(is_load ? AccessKind::load : AccessKind::store, options.space == Space::shared);
+      instruction.handler = word_access(is_load ? AccessKind::load : AccessKind::store,
+                                        options.space == Space::shared);
     }
   }
   expect_elements(decoder, 1 - address, options.elements);

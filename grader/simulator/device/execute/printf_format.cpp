@@ -74,7 +74,8 @@ std::string format_printf(std::string_view format, PrintfArguments& arguments) {
     const std::string_view start = format.substr(percent);
     format = start.substr(1);
     const std::optional<std::string> converted = convert(format, arguments);
-    result += converted ? std::string_view(*converted) : start.substr(0, start.size() - format.size());
+    result +=
+        converted ? std::string_view(*converted) : start.substr(0, start.size() - format.size());
     if (result.size() > longest_string) return result;
   }
   return result += format;

@@ -74,14 +74,16 @@ class Scheduler {
     block.live_warps = all_lanes >> (warp_size - warps);
     block.first_warp = static_cast<unsigned>(random(warps));
     block.shared.assign(grid_.shared_bytes, unwritten_shared_byte);
-    if (grid_.device.tracks_undefined) block.shared_shadow.assign(grid_.shared_bytes, never_written);
+    if (grid_.device.tracks_undefined)
+      block.shared_shadow.assign(grid_.shared_bytes, never_written);
     block.warps.resize(warps);
     for (unsigned number = 0; number < warps; ++number) {
       Warp& warp = block.warps[number];
       warp.grid = &grid_;
       warp.block = &block;
       warp.number = number;
-      warp.alive = all_lanes >> (warp_size - std::min(grid_.threads - number * warp_size, warp_size));
+      warp.alive =
+          all_lanes >> (warp_size - std::min(grid_.threads - number * warp_size, warp_size));
       warp.tracks_undefined = grid_.device.tracks_undefined;
       warp.polls = 0;
       warp.pending_copies.clear();

@@ -83,7 +83,8 @@ void run_of_lane(const Instruction& instruction, Lanes& lanes) {
 
 void run_thread_index(const Instruction& instruction, Lanes& lanes) {
   const Warp& warp = warp_of(lanes);
-  const std::uint32_t* indices = &warp.grid->thread_indices[instruction.constant][warp.number * warp_size];
+  const std::uint32_t* indices =
+      &warp.grid->thread_indices[instruction.constant][warp.number * warp_size];
   PerLane<std::uint32_t> values;
   for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = indices[lane];
   lanes.write<std::uint32_t>(instruction.destinations[0], values);

@@ -87,10 +87,10 @@ Stop deadlock_in(Block& block) {
   Finding finding = blame(block, Path::State::at_collective);
   finding.kind = "barrier";
   finding.cause = in_collective ? "sync-mask-deadlock" : "deadlock";
-  finding.message = in_collective
-                        ? "Deadlock: this warp operation waits for every lane in its mask, but some "
-                          "of those lanes are waiting somewhere else."
-                        : "Deadlock: this barrier waits for threads that will never reach it.";
+  finding.message =
+      in_collective ? "Deadlock: this warp operation waits for every lane in its mask, but some "
+                      "of those lanes are waiting somewhere else."
+                    : "Deadlock: this barrier waits for threads that will never reach it.";
   finding.advice = in_collective ? "Which lanes reach this line, and which does the mask name?"
                                  : "Do all the threads that this barrier counts reach it?";
   return {Outcome::deadlock, std::move(finding)};
@@ -110,11 +110,10 @@ Stop livelock_in(Block& block) {
 }
 
 Stop out_of_instructions(const Warp& warp, const Instruction& instruction) {
-  Finding finding =
-      finding_about(warp, instruction, "timeout", "instruction-limit",
-                    "The kernel was still running here at the simulator's limit of " +
-                        format_count(warp.grid->device.settings.instruction_limit) +
-                        " warp instructions.");
+  Finding finding = finding_about(warp, instruction, "timeout", "instruction-limit",
+                                  "The kernel was still running here at the simulator's limit of " +
+                                      format_count(warp.grid->device.settings.instruction_limit) +
+                                      " warp instructions.");
   finding.advice = "Does every loop end, for every thread?";
   return {Outcome::instruction_limit, std::move(finding)};
 }

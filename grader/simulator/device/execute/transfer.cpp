@@ -11,7 +11,8 @@ namespace {
 template <class Visit>
 void for_each_lane(LaneMask lanes, unsigned size, const Visit& visit) {
   const auto loop = [&]<unsigned known>() {
-    for (const unsigned lane : EachLane{lanes}) visit(lane, std::integral_constant<unsigned, known>{});
+    for (const unsigned lane : EachLane{lanes})
+      visit(lane, std::integral_constant<unsigned, known>{});
   };
   switch (size) {
     case 1:

@@ -20,7 +20,9 @@ LaneMask zeros_in(const Warp& warp, const Operand& operand) {
 /// The lanes whose result does not depend on the undefined sources.
 LaneMask lanes_decided(Warp& warp, const Instruction& instruction) {
   const Operand* sources = instruction.sources;
-  const auto defined = [&](unsigned i) { return ~undefined_in(warp, instruction, sources[i]).lanes; };
+  const auto defined = [&](unsigned i) {
+    return ~undefined_in(warp, instruction, sources[i]).lanes;
+  };
   LaneMask decided = 0;
   if (instruction.propagation == Propagation::select && instruction.source_count == 3) {
     const LaneMask first = warp.read_predicate(sources[2]);
@@ -52,9 +54,16 @@ OriginId origin_at(Warp& warp, const Instruction& instruction, unsigned lane, Or
   if (device.origins.size() > UINT16_MAX) return never_written;
   details.block = warp.block->id.index;
   details.thread = thread_index(warp.grid->launch.block, warp.number * warp_size + lane);
+  details.function = warp.frame->routine->source;
   details.kernel = warp.grid->launch.kernel;
   device.origins.push_back(details);
   return device.origin_ids[key] = static_cast<OriginId>(device.origins.size() - 1);
+}
+
+OriginId origin_of_register(Warp& warp, const Instruction& instruction, unsigned lane,
+                            std::uint32_t offset) {
+  return origin_at(warp, instruction, lane,
+                   {.register_name = warp.frame->routine->register_names[offset / sizeof(Slot)]});
 }
 
 void propagate_undefined(Warp& warp, const Instruction& instruction) {

@@ -8,13 +8,17 @@ namespace pmpp::simulator {
 /// Names the place where one lane read something undefined.
 OriginId origin_at(Warp& warp, const Instruction& instruction, unsigned lane, Origin details = {});
 
+/// Names the place where one lane read the register at `offset`, which was never set.
+OriginId origin_of_register(Warp& warp, const Instruction& instruction, unsigned lane,
+                            std::uint32_t offset);
+
 /// The active lanes in which an operand is undefined.
 inline Undefined undefined_in(Warp& warp, const Instruction& instruction, const Operand& operand) {
   if (operand.bank != Operand::registers) return {};
   Undefined state = warp.frame->undefined[operand.offset / sizeof(Slot)];
   state.lanes &= warp.active;
   if (state.lanes != 0 && state.origin == never_written) {
-    state.origin = origin_at(warp, instruction, first_lane(state.lanes));
+    state.origin = origin_of_register(warp, instruction, first_lane(state.lanes), operand.offset);
   }
   return state;
 }
@@ -32,7 +36,8 @@ inline Undefined operator|(Undefined a, Undefined b) {
   return {a.lanes | b.lanes, a.lanes != 0 ? a.origin : b.origin};
 }
 
-/// Gives an instruction's destinations the state that its sources imply. Call it before the handler.
+/// Gives an instruction's destinations the state that its sources imply. Call it before the
+/// handler.
 void propagate_undefined(Warp& warp, const Instruction& instruction);
 
 /// Raises an event for the lanes of `value`, if there are any.

@@ -8,8 +8,12 @@ namespace pmpp::simulator {
 
 Site Warp::site(const Instruction& instruction) const {
   const bool is_best = instruction.line->is_students || frame->students_line == nullptr;
-  return {&instruction, is_best ? instruction.line : frame->students_line,
-          frame->routine->source, &block->id, number, active};
+  return {&instruction,
+          is_best ? instruction.line : frame->students_line,
+          frame->routine->source,
+          &block->id,
+          number,
+          active};
 }
 
 void Warp::resume(Path path) {

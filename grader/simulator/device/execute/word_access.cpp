@@ -83,7 +83,8 @@ void load_words(const Instruction& instruction, Lanes& lanes) {
   const std::uint32_t* memory = words.memory;
   if (lanes.active == all_lanes && words.are_consecutive) {
     for (unsigned lane = 0; lane < warp_size; lane += group_size) {
-      reinterpret_cast<Group&>(values[lane]) = reinterpret_cast<const Group&>(memory[words.indices[lane]]);
+      reinterpret_cast<Group&>(values[lane]) =
+          reinterpret_cast<const Group&>(memory[words.indices[lane]]);
     }
   } else if (lanes.active == all_lanes && words.are_uniform) {
     for (unsigned lane = 0; lane < warp_size; lane += group_size) {
@@ -98,12 +99,14 @@ template <auto find_words>
 void store_words(const Instruction& instruction, Lanes& lanes) {
   Warp& warp = warp_of(lanes);
   Words words;
-  if (warp.is_watched || !find_words(instruction, warp, words)) return run_store(instruction, lanes);
+  if (warp.is_watched || !find_words(instruction, warp, words))
+    return run_store(instruction, lanes);
   const std::uint32_t* values = lanes.read<std::uint32_t>(instruction.sources[1]);
   std::uint32_t* memory = words.memory;
   if (lanes.active == all_lanes && words.are_consecutive) {
     for (unsigned lane = 0; lane < warp_size; lane += group_size) {
-      reinterpret_cast<Group&>(memory[words.indices[lane]]) = reinterpret_cast<const Group&>(values[lane]);
+      reinterpret_cast<Group&>(memory[words.indices[lane]]) =
+          reinterpret_cast<const Group&>(values[lane]);
     }
   } else {
     for (const unsigned lane : EachLane{lanes.active}) memory[words.indices[lane]] = values[lane];
