@@ -88,7 +88,7 @@ std::uint64_t float_to_integer(const Variant& variant, const Values& v) {
 template <class To>
 To truncate(float value) {
   using Limits = std::numeric_limits<To>;
-  const double number = value == value ? value : 0;
+  const double number = std::isnan(value) ? 0 : value;
   const double not_below = number < Limits::min() ? Limits::min() : number;
   return static_cast<To>(not_below > Limits::max() ? Limits::max() : not_below);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "grader/simulator/ptx/type.hpp"
@@ -61,16 +62,16 @@ inline double rectify(double value) {
 /// `result`, but with the GPU's bits if it is a NaN. A single-precision NaN is always the same.
 template <class... Sources>
 float with_gpu_nan(float result, Sources...) {
-  return result == result ? result : std::bit_cast<float>(0x7fffffff);
+  return std::isnan(result) ? std::bit_cast<float>(0x7fffffff) : result;
 }
 
 /// In double precision the last NaN among `sources` passes through, made quiet.
 template <class... Sources>
 double with_gpu_nan(double result, Sources... sources) {
   double nan = std::bit_cast<double>(0xfff8000000000000);
-  ((nan = sources == sources ? nan : sources), ...);
+  ((nan = std::isnan(sources) ? sources : nan), ...);
   const auto quiet = std::bit_cast<double>(std::bit_cast<std::uint64_t>(nan) | 0x0008000000000000);
-  return result == result ? result : quiet;
+  return std::isnan(result) ? quiet : result;
 }
 
 }  // namespace pmpp::simulator

@@ -66,7 +66,7 @@ T extreme(T a, T b) {
   const auto bits_b = std::bit_cast<Bits>(b);
   const auto tie = std::bit_cast<T>(largest ? bits_a & bits_b : bits_a | bits_b);
   const T ordered = (largest ? a > b : a < b) ? a : b;
-  const T number = b == b ? ordered : a;
+  const T number = std::isnan(b) ? a : ordered;
   return with_gpu_nan(a == b ? tie : number, a, b);
 }
 
