@@ -1,42 +1,115 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
-#include "grader/run/run_report.hpp"
-#include "grader/support/error.hpp"
+#include "cli/command.hpp"
+#include "grader/report/json_report.hpp"
+#include "grader/report/page.hpp"
 #include "grader/support/shutdown.hpp"
+#include "grader/support/text.hpp"
 
-using namespace pmpp;
+namespace pmpp::cli {
+namespace {
+
+constexpr int wrong_usage = 2;
+constexpr int not_judged = 3;
+
+constexpr std::unique_ptr<Command> (*command_table[])() = {
+    check_command, list_command, run_command, amdahl_command, doctor_command, course_record_command,
+};
+
+struct AddOption {
+  CLI::App& app;
+  const Option& option;
+
+  CLI::Option* operator()(bool* flag) const {
+    return app.add_flag(option.name, *flag, option.help);
+  }
+  template <class Value>
+  CLI::Option* operator()(Value* value) const {
+    CLI::Option* added =
+        app.add_option(option.name, *value, option.help)->type_name(option.value_name);
+    // Otherwise `-I dir file.cu` would take the file for a second folder.
+    return option.name.starts_with('-') ? added->allow_extra_args(false) : added;
+  }
+};
+
+CLI::App* add_command(CLI::App& app, CLI::App& course, const Command& command) {
+  const bool for_authors = command.name.starts_with("course ");
+  CLI::App* parser =
+      (for_authors ? course : app)
+          .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.summary);
+  parser->footer("Examples:\n" + command.examples);
+  for (const Option& option : command.options) {
+    CLI::Option* added = std::visit(AddOption{*parser, option}, option.target);
+    if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+  }
+  return parser;
+}
+
+int report(const Error& error, bool json, int status) {
+  if (json) fmt::print("{}", error_json(error));
+  Page(stderr).put("pmpp: ", Tone::bad).explain(error);
+  return status;
+}
+
+int parse_and_run(std::vector<std::string> words) {
+  CLI::App app("pmpp: a CUDA course and grader. Start with `pmpp list`.", "pmpp");
+  app.set_version_flag("--version", "pmpp " PMPP_VERSION);
+  app.require_subcommand(0, 1);
+  CLI::App* course =
+      app.add_subcommand("course", "Tools for authors and instructors")->require_subcommand(1);
+  std::vector<std::pair<std::unique_ptr<Command>, CLI::App*>> commands;
+  std::vector<std::string> names{"course"};
+  for (const auto make : command_table) {
+    auto& [command, parser] = commands.emplace_back(make(), nullptr);
+    parser = add_command(app, *course, *command);
+    names.push_back(command->name);
+    const auto dashes = std::ranges::find(words, "--");
+    if (command->passed_on == nullptr || dashes == words.end() || words.front() != command->name)
+      continue;
+    command->passed_on->assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  if (!words.empty() && !words.front().starts_with('-') &&
+      std::ranges::count(names, words.front()) == 0) {
+    const std::string meant = nearest(words.front(), names);
+    throw UsageError(fmt::format("There is no command called \"{}\".", words.front()),
+                     meant.empty() ? "`pmpp --help` lists them."
+                                   : fmt::format("Did you mean `pmpp {}`?", meant));
+  }
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    throw UsageError(error.what(), "Add --help to see the options.");
+  }
+  for (const auto& [command, parser] : commands) {
+    if (parser->parsed()) return command->run();
+  }
+  fmt::print("{}", app.help());
+  return 0;
+}
+
+}  // namespace
+}  // namespace pmpp::cli
 
 int main(int argc, char** argv) {
+  using namespace pmpp;
   const CleanShutdown shutdown;
-  RunRequest request;
-  std::string device;
-  char** const dashes = std::find(argv, argv + argc, std::string("--"));
-  if (dashes != argv + argc) request.arguments.assign(dashes + 1, argv + argc);
-  CLI::App app("pmpp");
-  CLI::App& run = *app.add_subcommand("run");
-  run.add_option("files", request.files.sources)->required();
-  run.add_option("-I", request.files.include_folders)->allow_extra_args(false);
-  run.add_option("-D", request.files.definitions)->allow_extra_args(false);
-  run.add_option("--device", device);
-  run.add_option("--seed", request.seed);
-  run.add_flag("--json", request.capture_output);
-  CLI11_PARSE(app, dashes - argv, argv);
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const auto own_words_end = std::ranges::find(words, "--");
+  const bool json = std::find(words.begin(), own_words_end, "--json") != own_words_end;
   try {
-    const RunResult result = run_program(find_toolkit(), request);
-    if (request.capture_output) {
-      fmt::print("{}\n", run_json(result));
-      return result.exit_code();
-    }
-    for (const Finding& found : result.findings) {
-      fmt::print(stderr, "{}:{}: {} ({}): {}\n  {}\n", found.where.file, found.where.line,
-                 found.kind, found.cause, found.message, found.advice);
-    }
-    fmt::print(stderr, "{}", counts_table(result.launches));
-    return result.exit_code();
+    return cli::parse_and_run(words);
+  } catch (const UsageError& error) {
+    return cli::report(error, json, cli::wrong_usage);
   } catch (const Error& error) {
-    fmt::print(stderr, "pmpp: {}\n{}\n", error.what(), error.remedy());
-    return 3;
+    return cli::report(error, json, cli::not_judged);
+  } catch (const std::exception& error) {
+    return cli::report(Error(error.what()), json, cli::not_judged);
   }
 }

@@ -33,6 +33,7 @@ struct Finding {
   std::string advice;   // what to think about, without giving the solution away
   std::vector<RelatedLine> related;
   std::vector<std::string> picture;  // preformatted rows: a table of values, a map of an output
+  std::string case_name;             // the case of a check in which it was seen
   std::string kernel;
   std::optional<Index3> block;
   std::optional<Index3> thread;

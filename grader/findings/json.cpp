@@ -25,6 +25,7 @@ void to_json(Json& json, const Finding& finding) {
   json["advice"] = finding.advice;
   json["related"] = finding.related;
   json["picture"] = finding.picture;
+  json["case"] = finding.case_name;
   json["kernel"] = finding.kernel;
   json["variable"] = finding.variable;
   if (finding.block) json["block"] = *finding.block;
@@ -40,6 +41,7 @@ void from_json(const Json& json, Finding& finding) {
   json.at("advice").get_to(finding.advice);
   json.at("related").get_to(finding.related);
   json.at("picture").get_to(finding.picture);
+  json.at("case").get_to(finding.case_name);
   json.at("kernel").get_to(finding.kernel);
   json.at("variable").get_to(finding.variable);
   if (json.contains("block")) finding.block = json["block"].get<Index3>();

@@ -13,6 +13,7 @@
 
 #include "grader/support/clock.hpp"
 #include "grader/support/error.hpp"
+#include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
 #include "grader/support/shutdown.hpp"
 #include "grader/support/text.hpp"
@@ -144,14 +145,6 @@ std::optional<fs::path> find_program(const std::string& name) {
     if (access(candidate.c_str(), X_OK) == 0) return fs::absolute(candidate);
   }
   return std::nullopt;
-}
-
-std::uint64_t read_memory_figure(const fs::path& file, const std::string& name) {
-  try {
-    return 1024 * leading_number(trim(between(read_file(file), name + ":", "kB")));
-  } catch (const Error&) {
-    return 0;  // the process has ended
-  }
 }
 
 }  // namespace pmpp

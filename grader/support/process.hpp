@@ -68,7 +68,4 @@ Finished run_command(const Command& command, double limit_seconds);
 /// The first executable called `name` in a folder on PATH, as an absolute path.
 std::optional<fs::path> find_program(const std::string& name);
 
-/// Reads a "Name: N kB" line of a file such as /proc/meminfo, in bytes; 0 if it is not there.
-std::uint64_t read_memory_figure(const fs::path& file, const std::string& name);
-
 }  // namespace pmpp

@@ -127,7 +127,9 @@ Build run_recipe(const Toolkit& toolkit, const Recipe& recipe, const fs::path& f
   }
   const auto failure = std::ranges::find_if(results, failed);
   if (failure == results.end()) return {true, false, results.front().output, {}, folder};
-  return {false, failure->timed_out, failure->output, {}, folder};
+  return {false,           failure->timed_out,
+          failure->output, {},
+          folder,          static_cast<int>(failure - results.begin())};
 }
 
 Build reuse(const fs::path& entry, const fs::path& header_list) {

@@ -29,6 +29,7 @@ struct Build {
   std::string log;    // of the first command that failed, else of the first command
   fs::path folder;    // holds the outputs
   fs::path built_in;  // where the recipe ran: line tables and logs name files under it
+  int failed_command = -1;
 };
 
 inline constexpr int compile_limit_seconds = 300;

@@ -17,8 +17,9 @@ struct SetupFault {
 constexpr SetupFault faults[] = {
     {{"nvcc: command not found"},
      "nvcc, the CUDA compiler, is not on PATH or in CUDA_HOME, /usr/local/cuda or /opt/cuda.",
-     "Install the CUDA toolkit, 12.0 or later (./pmpp in a checkout does that), or set PMPP_NVCC "
-     "to your nvcc. The version that nvidia-smi shows is the driver's, not a toolkit's."},
+     "Install the CUDA toolkit, 12.0 or later (./pmpp in a checkout does that, and so does "
+     "`share/pmpp/scripts/setup nvcc` in an installation), or set PMPP_NVCC to your nvcc. The "
+     "version that nvidia-smi shows is the driver's, not a toolkit's."},
     {{"no NVIDIA driver"},
      "No NVIDIA driver is installed.",
      "If this machine has an NVIDIA GPU, install its driver. On WSL2 that is the Windows driver; "

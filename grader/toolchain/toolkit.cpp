@@ -84,7 +84,13 @@ void complete(Toolkit& toolkit, const std::string& version_text) {
   toolkit.runtime = find_runtime(root, toolkit.major);
   toolkit.arguments = {toolkit.nvcc};
   const std::optional<fs::path> own_compiler = conda_compiler(root);
-  if (own_compiler) toolkit.arguments.push_back("-ccbin=" + own_compiler->string());
+  if (own_compiler) {
+    toolkit.arguments.push_back("-ccbin=" + own_compiler->string());
+    // Its code may need a newer C++ library than the system's, which the worker would load first.
+    toolkit.environment = {"LD_LIBRARY_PATH=" + (root / "lib").string()};
+    const std::string inherited = environment_value("LD_LIBRARY_PATH");
+    if (!inherited.empty()) toolkit.environment.back() += ':' + inherited;
+  }
   toolkit.identity =
       identity_of(toolkit, version_text, own_compiler ? own_compiler : find_program("g++"));
 

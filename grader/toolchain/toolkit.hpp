@@ -12,10 +12,11 @@ struct Toolkit {
   fs::path nvcc;
   int major = 0;
   int minor = 0;
-  fs::path runtime;                    // its libcudart.so
-  std::vector<std::string> arguments;  // nvcc, and what it needs on every command line
-  std::vector<int> architectures;      // ascending, such as 75, 80, 90
-  std::string identity;                // changes whenever its output could
+  fs::path runtime;                      // its libcudart.so
+  std::vector<std::string> arguments;    // nvcc, and what it needs on every command line
+  std::vector<int> architectures;        // ascending, such as 75, 80, 90
+  std::vector<std::string> environment;  // NAME=value, for a process that loads what it built
+  std::string identity;                  // changes whenever its output could
 
   std::string version() const;
   /// The -gencode flag for a GPU of the given compute capability, such as 86: machine code if the

@@ -20,13 +20,14 @@ constexpr double longest_tick_seconds = 0.1;
 
 }  // namespace
 
-Client::Client() {
+Client::Client(const std::vector<std::string>& environment) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) throw_errno("create a socket");
   channel_ = Channel(Descriptor(ends[0]));
   const Descriptor theirs(ends[1]);
   process_ =
       std::make_unique<Process>(Command{.arguments = {private_folder() / "pmpp-worker"},
+                                        .environment = environment,
                                         .descriptors = {{theirs.get(), channel_descriptor}}});
 }
 

@@ -30,7 +30,7 @@ struct Stopped {
 /// pmpp's side of one worker process.
 class Client {
  public:
-  Client();
+  explicit Client(const std::vector<std::string>& environment);
 
   /// Throws Stopped, or an Error if the reply is a Failure.
   template <class Answer>

@@ -85,7 +85,7 @@ struct StagedArgument {
 struct Stage {
   std::vector<StagedArgument> arguments;
   bool host_pointers = false;
-  std::uint64_t allowance_bytes = 0;  // what one call may allocate on the device
+  std::uint64_t allowance_bytes = 0;  // what the student may have allocated at once
 };
 
 struct Call {

@@ -99,7 +99,7 @@ template <class Allocate>
 int watch_allocation(void** pointer, std::size_t bytes, Kind kind, Allocate allocate) {
   Watch& state = watch();
   const std::lock_guard lock(state.allocation_mutex);
-  if (bytes > state.allowance_bytes) {
+  if (bytes > state.allowance_bytes - std::min(state.allocated_bytes, state.allowance_bytes)) {
     state.activity->refused_bytes = bytes;
     return cuda::out_of_memory;
   }
@@ -113,7 +113,7 @@ int watch_allocation(void** pointer, std::size_t bytes, Kind kind, Allocate allo
   }
   if (error == cuda::out_of_memory) add(state.activity->gpu_memory_ran_out, 1);
   if (error != 0 || bytes == 0) return error;
-  state.allowance_bytes -= bytes;
+  state.allocated_bytes += bytes;
   state.allocations[*pointer] = bytes;
   if (kind == Kind::host_visible) add(state.activity->host_visible_bytes, bytes);
   return 0;
@@ -124,7 +124,7 @@ bool note_release(const void* pointer, bool in_flight) {
   Watch& state = watch();
   const std::lock_guard lock(state.allocation_mutex);
   if (const auto entry = state.allocations.extract(pointer))
-    state.allowance_bytes += entry.mapped();
+    state.allocated_bytes -= entry.mapped();
   return state.pool && state.pool->release(pointer, in_flight);
 }
 

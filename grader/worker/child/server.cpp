@@ -61,6 +61,7 @@ Reply Server::handle(const LoadModule& request) {
 Reply Server::handle(const Stage& request) {
   arrays_.clear();
   stage_ = request;
+  watch().allowance_bytes = request.allowance_bytes;
   std::vector<ArrayArgument::Setup> setups;
   auto descriptor = descriptors_.begin();
   for (const StagedArgument& argument : stage_.arguments) {
@@ -127,8 +128,6 @@ Reply Server::handle(const Call& request) {
   Watch& state = watch();
   *state.activity = {};
   state.skip_launches = request.skip_launches;
-  state.allocations.clear();
-  state.allowance_bytes = stage_.allowance_bytes;
   CallReport report;
   std::vector<std::uint64_t> values;
   {

@@ -22,8 +22,9 @@ struct Watch {
 
   std::mutex allocation_mutex;
   std::optional<Pool> pool;  // none on the simulator, which guards allocations itself
-  std::map<const void*, std::uint64_t> allocations;   // of this call, not yet freed
-  std::uint64_t allowance_bytes = ~std::uint64_t{0};  // what is left of it
+  std::map<const void*, std::uint64_t> allocations;  // not yet freed
+  std::uint64_t allocated_bytes = 0;
+  std::uint64_t allowance_bytes = std::uint64_t{1} << 30;
 };
 
 Watch& watch();

@@ -1,0 +1,8 @@
+// The sum of an array of any length. The lesson is in ch10-reduction.md, beside this file.
+
+// TODO: Write your kernel or kernels.
+
+// input and output are device pointers. *output arrives holding garbage.
+extern "C" void solve(const float* input, float* output, int n) {
+  // TODO: Make *output the sum of input[0] to input[n - 1].
+}

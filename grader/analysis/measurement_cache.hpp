@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace pmpp {
+
+/// The `count` numbers that `measure` gave for this key, on this machine, with this build of pmpp.
+std::vector<double> measure_once(const std::string& key, std::size_t count,
+                                 const std::function<std::vector<double>()>& measure);
+
+}  // namespace pmpp

@@ -1,0 +1,92 @@
+#include "grader/course/course.hpp"
+
+#include <fmt/core.h>
+
+#include "grader/course/course_file.hpp"
+#include "grader/support/error.hpp"
+#include "grader/support/paths.hpp"
+#include "grader/support/text.hpp"
+
+namespace pmpp {
+namespace {
+
+fs::path file_in(const fs::path& folder, const Exercise& exercise, const char* extension) {
+  return folder / chapter_name(exercise.chapter) / (exercise.id + extension);
+}
+
+// In a build folder, share/pmpp holds links to the checkout.
+fs::path shipped_root() {
+  return fs::weakly_canonical(share_folder() / course_file_name).parent_path();
+}
+
+fs::path nearest_root() {
+  std::error_code unreadable;
+  for (fs::path folder = fs::current_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (fs::exists(folder / course_file_name, unreadable)) return folder;
+  }
+  return shipped_root();
+}
+
+bool is_chapter_name(std::string_view name, int chapter) {
+  return name == chapter_name(chapter) || name == fmt::format("ch{}", chapter);
+}
+
+}  // namespace
+
+fs::path Course::stub_file(const Exercise& exercise) const {
+  return file_in(root / "exercises", exercise, ".cu");
+}
+
+fs::path Course::lesson_file(const Exercise& exercise) const {
+  return file_in(root / "exercises", exercise, ".md");
+}
+
+fs::path Course::solution_file(const Exercise& exercise) const {
+  return file_in(root / "solutions", exercise, ".cu");
+}
+
+fs::path Course::student_file(const Exercise& exercise) const {
+  const fs::path here = fs::current_path() / (exercise.id + ".cu");
+  return fs::exists(here) && here != solution_file(exercise) ? here : stub_file(exercise);
+}
+
+fs::path Course::golden_folder(const Problem& problem) const {
+  const fs::path own = root / "data" / problem.name;
+  return fs::exists(own) ? own : shipped_root() / "data" / problem.name;
+}
+
+std::vector<const Exercise*> Course::select(const std::vector<std::string>& names) const {
+  std::vector<const Exercise*> chosen;
+  for (const std::string& name : names) {
+    const std::string wanted = lower_case(name);
+    std::vector<std::string> ids;
+    for (const Exercise& exercise : exercises) {
+      if (wanted != exercise.id && !is_chapter_name(wanted, exercise.chapter)) {
+        ids.push_back(exercise.id);
+      } else if (std::ranges::find(chosen, &exercise) == chosen.end()) {
+        chosen.push_back(&exercise);
+      }
+    }
+    if (ids.size() < exercises.size()) continue;
+    const std::string meant = nearest(fs::path(wanted).stem().string(), ids);
+    throw UsageError(
+        fmt::format("There is no exercise or chapter called \"{}\".", name),
+        (meant.empty() ? "" : "Did you mean " + meant + "? ") + "`pmpp list` shows them all.");
+  }
+  return chosen;
+}
+
+std::string chapter_name(int number) {
+  return fmt::format("ch{:02}", number);
+}
+
+Course open_course(const fs::path& folder) {
+  if (folder.empty()) return read_course(nearest_root());
+  if (!fs::exists(folder / course_file_name)) {
+    throw UsageError(fmt::format("There is no {} in {}.", course_file_name, folder.string()));
+  }
+  return read_course(fs::canonical(folder));
+}
+
+}  // namespace pmpp

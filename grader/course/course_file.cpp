@@ -1,0 +1,166 @@
+#include "grader/course/course_file.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "grader/course/fields.hpp"
+#include "grader/problems/registry.hpp"
+#include "grader/support/text.hpp"
+
+namespace pmpp {
+namespace {
+
+constexpr int course_format = 1;
+constexpr std::size_t size_limit = std::size_t{16} << 20;
+
+// These end up in paths and on nvcc's command line.
+bool is_plain_name(std::string_view name) {
+  return !name.empty() &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos;
+}
+
+template <class Named>
+std::vector<std::string> names_of(const std::vector<Named>& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const Named& item : items) names.push_back(item.name);
+  return names;
+}
+
+void narrow(const Fields& fields, SizeRange& range) {
+  const SizeRange widest = range;
+  range.min = fields.whole("min", range.min);
+  range.max = fields.whole("max", range.max);
+  range.multiple_of = fields.whole("multiple_of", range.multiple_of);
+  range.power_of_two = range.power_of_two || fields.flag("power_of_two");
+  if (range.min < widest.min || range.max > widest.max || range.min > range.max) {
+    throw fields.complaint("\"min\" and \"max\" must lie within the problem's " +
+                           promise_text(widest));
+  }
+  if (range.multiple_of == 0 || range.multiple_of % widest.multiple_of != 0 ||
+      range.max % range.multiple_of != 0 ||
+      (range.power_of_two && !std::has_single_bit<std::uint64_t>(range.max))) {
+    throw fields.complaint(
+        fmt::format("the largest size, {}, must itself keep the rule", range.max));
+  }
+}
+
+void read_sizes(const Fields& fields, Description& description) {
+  const std::vector<std::string> names = names_of(description.sizes);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (fields.has("sizes") && fields.object("sizes", names).has(names[i])) {
+      narrow(fields.object("sizes", names)
+                 .object(names[i], {"min", "max", "multiple_of", "power_of_two"}),
+             description.sizes[i]);
+    }
+    if (fields.has("counted")) {
+      std::int64_t& size = description.counted.sizes[i];
+      size = fields.object("counted", names).whole(names[i], size);
+    }
+  }
+}
+
+Task read_task(const Fields& fields) {
+  std::vector<std::string> problem_names;
+  for (const auto& [name, problem] : all_problems()) problem_names.push_back(name);
+  const std::string name = fields.text("problem");
+  fields.require_choice("problem", name, problem_names);
+  const Problem& problem = all_problems().at(name);
+
+  const std::string pointers = fields.text("pointers", "device");
+  fields.require_choice("pointers", pointers, {"device", "host"});
+  Task task{&problem, problem.describe(), pointers == "host"};
+
+  std::vector<Parameter>& parameters = task.description.parameters;
+  for (const std::string& scratch : fields.texts("scratch")) {
+    fields.require_choice("scratch", scratch, names_of(parameters));
+    Parameter& parameter = *std::ranges::find(parameters, scratch, &Parameter::name);
+    if (parameter.role != Role::input)
+      throw fields.complaint("only an input array can be \"scratch\"");
+    parameter.role = Role::scratch;
+  }
+  read_sizes(fields, task.description);
+  return task;
+}
+
+Exercise read_exercise(const Fields& fields, int chapter) {
+  Exercise exercise{.id = fields.text("id"),
+                    .chapter = chapter,
+                    .title = fields.text("title"),
+                    .points = fields.number("points", 10),
+                    .capstone = fields.flag("capstone"),
+                    .hints = fields.texts("hints"),
+                    .task = read_task(fields),
+                    .libraries = fields.texts("libraries"),
+                    .minimum_capability =
+                        static_cast<int>(std::lround(10 * fields.number("minimum_capability", 0))),
+                    .tolerated_races = fields.texts("tolerated_races")};
+  const std::string prefix = chapter_name(chapter) + '-';
+  if (!is_plain_name(exercise.id) || !exercise.id.starts_with(prefix)) {
+    throw fields.complaint(fmt::format(
+        "the id must start with \"{}\" and hold only small letters, digits and hyphens", prefix));
+  }
+  if (!std::ranges::all_of(exercise.libraries, is_plain_name)) {
+    throw fields.complaint(R"("libraries" must hold plain names, such as "cublas")");
+  }
+  for (const std::string& argument : exercise.tolerated_races) {
+    fields.require_choice("tolerated_races", argument,
+                          names_of(exercise.task.description.parameters));
+  }
+  return exercise;
+}
+
+nlohmann::json parse(const fs::path& file) {
+  try {
+    return nlohmann::json::parse(read_file(file, size_limit), nullptr, true, true);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view message = error.what();
+    throw Error(fmt::format("{} is not valid JSON: {}", display_path(file),
+                            message.substr(message.find("] ") + 2, 300)),
+                "Correct it there, or restore the file. It must be saved as UTF-8.");
+  }
+}
+
+}  // namespace
+
+Course read_course(const fs::path& root) {
+  const fs::path file = root / course_file_name;
+  const nlohmann::json json = parse(file);
+  if (json.contains("format") && json["format"].is_number() && json["format"] > course_format) {
+    throw Error(display_path(file) + " was written for a newer pmpp.", "Update pmpp.");
+  }
+  const Fields top(json, display_path(file), {"format", "title", "chapters"});
+  if (top.whole("format") != course_format) throw top.complaint("\"format\" must be 1");
+
+  Course course{.root = root, .title = top.text("title", "")};
+  std::set<std::string> ids;
+  for (const Fields& chapter : top.objects("chapters", {"number", "title", "exercises"})) {
+    const int number = chapter.whole("number");
+    course.chapters.push_back({number, chapter.text("title")});
+    const std::vector<std::string> keys = {"id",
+                                           "title",
+                                           "problem",
+                                           "points",
+                                           "capstone",
+                                           "hints",
+                                           "pointers",
+                                           "scratch",
+                                           "sizes",
+                                           "counted",
+                                           "libraries",
+                                           "minimum_capability",
+                                           "tolerated_races"};
+    for (const Fields& fields : chapter.objects("exercises", keys)) {
+      course.exercises.push_back(read_exercise(fields, number));
+      if (!ids.insert(course.exercises.back().id).second)
+        throw fields.complaint("this id is used twice");
+    }
+  }
+  if (course.exercises.empty()) throw top.complaint("there are no exercises");
+  return course;
+}
+
+}  // namespace pmpp

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "grader/course/course.hpp"
+
+namespace pmpp {
+
+inline constexpr const char* course_file_name = "course.json";
+
+/// Throws an Error that names the entry at fault.
+Course read_course(const fs::path& root);
+
+}  // namespace pmpp

@@ -1,0 +1,75 @@
+#include "grader/course/stubs.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "grader/support/hash.hpp"
+#include "grader/support/text.hpp"
+
+namespace pmpp {
+namespace {
+
+bool is_word_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+std::size_t end_after(std::string_view text, std::string_view closer, std::size_t from) {
+  const std::size_t at = text.find(closer, from);
+  return at == std::string_view::npos ? text.size() : at + closer.size();
+}
+
+std::size_t token_length(std::string_view text) {
+  if (text.starts_with("//")) return end_after(text, "\n", 2);
+  if (text.starts_with("/*")) return end_after(text, "*/", 2);
+  std::size_t length = 1;
+  if (text[0] == '"' || text[0] == '\'') {
+    while (length < text.size() && text[length] != text[0]) length += text[length] == '\\' ? 2 : 1;
+    return std::min(length + 1, text.size());
+  }
+  while (is_word_letter(text[0]) && length < text.size() && is_word_letter(text[length])) ++length;
+  return length;
+}
+
+// Comments, spacing and line ends do not count.
+std::string token_digest(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<std::string_view> tokens;
+  while (!text.empty()) {
+    const std::string_view token = text.substr(0, token_length(text));
+    text.remove_prefix(token.size());
+    if (!trim(token).empty() && !token.starts_with("//") && !token.starts_with("/*"))
+      tokens.push_back(token);
+  }
+  return digest(tokens);
+}
+
+std::string record_line(const Exercise& exercise, std::string_view text) {
+  return fmt::format("{} {}", exercise.id, token_digest(text));
+}
+
+}  // namespace
+
+bool is_untouched_stub(const Course& course, const Exercise& exercise, const fs::path& file,
+                       std::string_view text) {
+  const fs::path record_file = stub_record_file(course);
+  const std::string record = fs::exists(record_file) ? read_file(record_file) : "";
+  if (contains(record, exercise.id + ' ')) return contains(record, record_line(exercise, text));
+  const fs::path stub = course.stub_file(exercise);
+  return fs::exists(stub) && !fs::equivalent(stub, file) &&
+         token_digest(read_file(stub)) == token_digest(text);
+}
+
+std::string stub_record(const Course& course) {
+  std::string record;
+  for (const Exercise& exercise : course.exercises) {
+    record += record_line(exercise, read_file(course.stub_file(exercise))) + '\n';
+  }
+  return record;
+}
+
+fs::path stub_record_file(const Course& course) {
+  return course.root / "data/stubs.txt";
+}
+
+}  // namespace pmpp

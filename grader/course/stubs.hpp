@@ -1,0 +1,16 @@
+#pragma once
+
+#include "grader/course/course.hpp"
+
+// A student may edit a stub in place, so data/stubs.txt remembers what each one was.
+namespace pmpp {
+
+/// Whether `text`, read from `file`, has the tokens of the exercise's stub.
+bool is_untouched_stub(const Course& course, const Exercise& exercise, const fs::path& file,
+                       std::string_view text);
+
+/// The contents that data/stubs.txt should have for the stubs as they are now.
+std::string stub_record(const Course& course);
+fs::path stub_record_file(const Course& course);
+
+}  // namespace pmpp

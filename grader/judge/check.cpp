@@ -1,0 +1,174 @@
+#include "grader/judge/check.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "grader/course/stubs.hpp"
+#include "grader/judge/benchmark.hpp"
+#include "grader/judge/contestants.hpp"
+#include "grader/judge/signature.hpp"
+#include "grader/toolchain/diagnostics.hpp"
+
+namespace pmpp {
+namespace {
+
+void reject_build(const Submission& submission, const Build& build, Result& result) {
+  result.findings = explain_build_failure(module_request(submission, submission.source), build);
+  if (result.findings.empty()) {
+    result.findings = {unusable_solve(submission.exercise.task, submission.source, build.log)};
+  }
+  result.verdict = Verdict::compile_error;
+}
+
+// Beside a GPU's verdict, the simulator adds what only it can see. Its findings have lines, so they
+// replace the GPU's of the same kind.
+void add_examination(const Contestant& simulator, Result& result) {
+  if (!simulator.trial) {
+    result.not_examined = simulator.obstacle.value_or(
+        Error("It does not compile for compute_80, which the simulator runs."));
+    return;
+  }
+  const Trial::Outcome& examined = simulator.trial->outcome();
+  result.not_examined = examined.obstacle;
+  std::vector<Finding> findings;
+  for (const Finding& finding : examined.findings) {
+    // What the GPU ran to its end without a fault is judged by that: the simulator may differ from
+    // it in speed, in its last bits and in what it says of the device.
+    const bool shows_on_gpu = finding.kind == "wrong-output" || finding.kind == "launch" ||
+                              finding.kind == "crash" ||
+                              (finding.kind == "timeout" && finding.cause != "deadlock");
+    const auto same_kind = [&](const Finding& other) { return other.kind == finding.kind; };
+    if (shows_on_gpu && finding.severity == Severity::error && !has_error(result.findings)) {
+      result.not_examined = Error("On the simulator, unlike on your GPU: " + finding.message);
+      continue;
+    }
+    if (finding.severity == Severity::error) std::erase_if(result.findings, same_kind);
+    findings.push_back(finding);
+  }
+  result.findings.insert(result.findings.begin(), findings.begin(), findings.end());
+}
+
+void take_outcome(const Trial& judge, Result& result) {
+  const Trial::Outcome& outcome = judge.outcome();
+  result.findings = outcome.findings;
+  result.obstacle = outcome.obstacle;
+  result.cases = outcome.cases;
+  result.printed = outcome.printed;
+}
+
+void take_counts(const Submission& submission, const Trial& simulated, Result& result) {
+  if (!simulated.outcome().counted_launches) return;
+  result.counted_case =
+      std::ranges::find(submission.cases.cases(), Tier::counted, &Case::tier)->name;
+  result.kernels = *simulated.outcome().counted_launches;
+  for (LaunchRecord& launch : result.kernels) {
+    for (LineCounts& line : launch.lines)
+      submission.source.locate(line.where, simulated.module().build.built_in);
+  }
+}
+
+// A proven failure outranks whatever could not be checked.
+Verdict verdict_of(const Result& result) {
+  if (has_error(result.findings)) return Verdict::fail;
+  return result.obstacle ? Verdict::ungraded : Verdict::pass;
+}
+
+void time_on_gpu(const Submission& submission, Trial& trial, std::unique_ptr<Session> reference,
+                 Result& result) {
+  try {
+    result.performance = run_benchmark(submission, trial, reference.get());
+    if (result.performance.empty()) result.not_timed = "There is not enough free GPU memory.";
+  } catch (const Error& error) {
+    result.not_timed = error.what();
+  } catch (const worker::Stopped&) {
+    result.not_timed = "The worker stopped while the copies were being timed.";
+  }
+  if (!trial.outcome().is_clean()) take_outcome(trial, result);
+}
+
+void judge(const Course& course, const Submission& submission, const CheckOptions& options,
+           Result& result) {
+  const auto launch = std::launch::async;
+  const bool gpu_wanted = options.device != DeviceChoice::simulator;
+  const bool gpu_likely = gpu_wanted && last_seen_capability();
+  submission.cases.prepare_ahead(gpu_likely ? Tier::large : Tier::medium);
+  auto examining = std::async(launch, enter_simulator, std::cref(submission));
+  const fs::path solution = course.solution_file(submission.exercise);
+  const auto start_reference = [&] {
+    return std::async(launch, enter_reference, std::cref(submission), solution);
+  };
+  std::future<std::unique_ptr<Session>> reference;
+  if (gpu_likely && options.timed) reference = start_reference();
+
+  Contestant gpu = gpu_wanted ? enter_gpu(submission) : Contestant{};
+  result.gpu_name = gpu.gpu_name;
+  if (options.device == DeviceChoice::gpu && gpu.obstacle) throw Error(*gpu.obstacle);
+  if (gpu.trial && options.timed && !reference.valid()) reference = start_reference();
+  if (gpu.trial) gpu.trial->run_through(Tier::large);
+  Contestant simulator = examining.get();
+
+  // Code that needs a newer GPU than this one gets the simulator's verdict.
+  if (gpu.failed_build && simulator.trial && gpu.capability < 80 &&
+      options.device != DeviceChoice::gpu) {
+    gpu = {.obstacle =
+               Error(fmt::format("This file needs a newer GPU than the {}.", gpu.gpu_name))};
+  }
+  const bool on_gpu = gpu.trial || gpu.failed_build;
+  Contestant& judging = on_gpu ? gpu : simulator;
+  result.device = on_gpu ? DeviceKind::gpu : DeviceKind::simulator;
+  result.no_gpu = gpu.obstacle;
+  if (judging.obstacle) throw Error(*judging.obstacle);
+  if (judging.failed_build) return reject_build(submission, *judging.failed_build, result);
+
+  Trial& trial = *judging.trial;
+  trial.run_through(Tier::large);
+  trial.require_gpu_work();
+  take_outcome(trial, result);
+  if (trial.outcome().unloadable) {
+    result.verdict = Verdict::compile_error;
+    return;
+  }
+  if (on_gpu) add_examination(simulator, result);
+  if (simulator.trial) take_counts(submission, *simulator.trial, result);
+
+  if (verdict_of(result) == Verdict::pass && options.timed && on_gpu) {
+    time_on_gpu(submission, trial, reference.get(), result);
+  }
+  for (Finding& warning : read_diagnostics(trial.module().build, {submission.source})) {
+    result.findings.push_back(std::move(warning));
+  }
+  result.verdict = verdict_of(result);
+}
+
+}  // namespace
+
+Result check(const Course& course, const Exercise& exercise, const fs::path& file,
+             const CheckOptions& options) {
+  const StudentSource source(file);
+  const bool gpu_expected = options.device == DeviceChoice::gpu ||
+                            (options.device == DeviceChoice::automatic && has_gpu_driver());
+  Result result{.exercise = exercise.id,
+                .title = exercise.title,
+                .file = display_path(source.path()),
+                .lesson_file = display_path(course.lesson_file(exercise)),
+                .seed = options.seed,
+                .device = gpu_expected ? DeviceKind::gpu : DeviceKind::simulator};
+  try {
+    if (is_untouched_stub(course, exercise, file, source.text())) {
+      result.verdict = Verdict::not_started;
+      return result;
+    }
+    CaseStore cases(exercise.task, options.seed, course.golden_folder(*exercise.task.problem));
+    const Toolkit toolkit = find_toolkit();
+    judge(course, {toolkit, exercise, source, cases, options.seed, options.time_limit_seconds},
+          options, result);
+  } catch (const Error& error) {
+    result.obstacle = error;
+    result.verdict = verdict_of(result);
+  }
+  std::ranges::stable_sort(result.findings, {}, &Finding::severity);
+  return result;
+}
+
+}  // namespace pmpp

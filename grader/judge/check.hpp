@@ -1,0 +1,21 @@
+#pragma once
+
+#include "grader/course/course.hpp"
+#include "grader/judge/machine.hpp"
+#include "grader/judge/result.hpp"
+
+namespace pmpp {
+
+struct CheckOptions {
+  DeviceChoice device = DeviceChoice::automatic;
+  std::uint64_t seed = 0;
+  double time_limit_seconds = 10;  // for one call of `solve`
+  bool timed = true;               // whether a pass also gets its speedup
+};
+
+/// Judges one file. A fault of the machine or of the course gives `ungraded`; only a file that
+/// cannot be read is thrown, as a UsageError.
+Result check(const Course& course, const Exercise& exercise, const fs::path& file,
+             const CheckOptions& options);
+
+}  // namespace pmpp

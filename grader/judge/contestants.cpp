@@ -1,0 +1,100 @@
+#include "grader/judge/contestants.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "grader/judge/signature.hpp"
+#include "grader/support/text.hpp"
+
+namespace pmpp {
+namespace {
+
+// The build begins for the GPU that was here last time, while CUDA starts.
+std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
+                                                         int minimum_capability) {
+  const std::optional<int> guess = last_seen_capability();
+  std::future<ExerciseModule> early;
+  if (guess) early = std::async(std::launch::async, build_for_gpu, std::cref(request), *guess);
+  StartedWorker started = start_gpu_worker(request.toolkit);
+  const int capability = started.gpu.capability;
+  if (capability < minimum_capability) {
+    throw Error(fmt::format("This exercise needs compute capability {:.1f}, and the {} has {:.1f}.",
+                            minimum_capability / 10.0, started.gpu.name, capability / 10.0));
+  }
+  return {std::move(started),
+          guess == capability ? early.get() : build_for_gpu(request, capability)};
+}
+
+Contestant enter(const Submission& submission, DeviceKind device, StartedWorker started,
+                 ExerciseModule module) {
+  Contestant contestant{.gpu_name = started.gpu.name, .capability = started.gpu.capability};
+  if (module.build.succeeded) {
+    contestant.trial =
+        std::make_unique<Trial>(submission, device, std::move(module), std::move(started));
+  } else {
+    contestant.failed_build = module.build;
+  }
+  return contestant;
+}
+
+}  // namespace
+
+ModuleRequest module_request(const Submission& submission, const StudentSource& source) {
+  ModuleRequest request{submission.toolkit, source, {}, submission.exercise.libraries};
+  for (const Parameter& parameter : submission.exercise.task.description.parameters) {
+    request.parameter_types.push_back(type_text(parameter));
+  }
+  return request;
+}
+
+Contestant enter_gpu(const Submission& submission) {
+  try {
+    auto [started, module] = start_and_build(module_request(submission, submission.source),
+                                             submission.exercise.minimum_capability);
+    return enter(submission, DeviceKind::gpu, std::move(started), std::move(module));
+  } catch (const Error& error) {
+    return {.obstacle = error};
+  }
+}
+
+Contestant enter_simulator(const Submission& submission) {
+  try {
+    if (!submission.exercise.libraries.empty()) {
+      throw Error(
+          fmt::format("This exercise uses NVIDIA's {} library, which runs only on a GPU.",
+                      join(submission.exercise.libraries, " and ")),
+          "Go on with the next exercise, and come back to this one on a machine with a GPU.");
+    }
+    auto starting =
+        std::async(std::launch::async, start_simulator_worker, std::cref(submission.toolkit));
+    ExerciseModule module = build_for_simulator(module_request(submission, submission.source));
+    Contestant contestant =
+        enter(submission, DeviceKind::simulator, starting.get(), std::move(module));
+    if (contestant.trial) contestant.trial->run_through(Tier::counted);
+    return contestant;
+  } catch (const Error& error) {
+    return {.obstacle = error};
+  }
+}
+
+std::unique_ptr<Session> enter_reference(const Submission& submission, const fs::path& solution) {
+  try {
+    const StudentSource source(solution);
+    if (source.text() == submission.source.text()) return nullptr;
+    auto [started, module] =
+        start_and_build(module_request(submission, source), submission.exercise.minimum_capability);
+    if (!module.build.succeeded) return nullptr;
+    const Task& task = submission.exercise.task;
+    auto session =
+        std::make_unique<Session>(std::move(started), task, submission.time_limit_seconds, 0);
+    if (check_loaded(task, source, session->load(module.library(), std::nullopt))) return nullptr;
+    return session;
+  } catch (const Error&) {
+    return nullptr;
+  } catch (const worker::Stopped&) {
+    return nullptr;
+  }
+}
+
+}  // namespace pmpp

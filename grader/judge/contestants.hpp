@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "grader/judge/trial.hpp"
+
+// Building a submission and starting its worker, side by side.
+namespace pmpp {
+
+/// How far a submission got on one device. At most one of the first three is set.
+struct Contestant {
+  std::unique_ptr<Trial> trial;
+  std::optional<Build> failed_build;
+  std::optional<Error> obstacle;
+  std::string gpu_name;
+  int capability = 0;
+};
+
+ModuleRequest module_request(const Submission& submission, const StudentSource& source);
+
+/// No case has run yet.
+Contestant enter_gpu(const Submission& submission);
+/// The cases that the simulator examines have run.
+Contestant enter_simulator(const Submission& submission);
+/// The course's solution in a GPU worker of its own. Null if it is absent, or the file being
+/// checked.
+std::unique_ptr<Session> enter_reference(const Submission& submission, const fs::path& solution);
+
+}  // namespace pmpp

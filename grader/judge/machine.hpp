@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "grader/toolchain/toolkit.hpp"
+#include "grader/worker/client.hpp"
+
+// Starting workers. Whatever goes wrong here is the machine's fault, and is thrown as an Error with
+// its cause and remedy.
+namespace pmpp {
+
+enum class DeviceChoice { automatic, gpu, simulator };
+
+struct StartedWorker {
+  std::unique_ptr<worker::Client> client;
+  worker::Gpu gpu;  // empty on the simulator
+};
+
+/// The worker has run a known-good kernel on the GPU.
+StartedWorker start_gpu_worker(const Toolkit& toolkit);
+StartedWorker start_simulator_worker(const Toolkit& toolkit);
+
+/// The compute capability of the GPU that this machine last had, so that a build can begin while
+/// CUDA is still starting.
+std::optional<int> last_seen_capability();
+
+/// A quick look, which does not prove that a GPU works.
+bool has_gpu_driver();
+
+/// Measured once for each machine.
+worker::Ceilings ceilings_of(StartedWorker& worker);
+
+}  // namespace pmpp

@@ -1,0 +1,179 @@
+#include "grader/judge/session.hpp"
+
+#include <numeric>
+
+#include "grader/cases/element.hpp"
+#include "grader/findings/json.hpp"
+#include "grader/findings/report_file.hpp"
+
+namespace pmpp {
+namespace {
+
+constexpr std::uint64_t gigabyte = std::uint64_t{1} << 30;
+// The simulator's own limit counts instructions. This one only stops a simulator that is stuck.
+constexpr double simulator_seconds = 600;
+
+// Both ends, some places at random, and wherever the worker still saw poison. In ascending order,
+// without overlaps.
+std::vector<worker::Span> choose_sample(std::size_t count, std::vector<std::size_t> starts,
+                                        Random& random) {
+  constexpr std::size_t length = 32;
+  constexpr std::size_t places = 30;
+  if (count <= 4 * length * places) return {{0, count}};
+  starts.insert(starts.end(), {0, count - length});
+  for (std::size_t i = 0; i < places; ++i) starts.push_back(random.bits() % count);
+  std::ranges::sort(starts);
+  std::vector<worker::Span> spans;
+  std::size_t end = 0;
+  for (const std::size_t start : starts) {
+    const std::size_t first = std::max(std::min(start, count), end);
+    end = std::max(first, std::min(std::min(start, count) + length, count));
+    if (end > first) spans.push_back({first, end - first});
+  }
+  return spans;
+}
+
+std::vector<std::size_t> indices_in(const std::vector<worker::Span>& spans) {
+  std::vector<std::size_t> indices;
+  for (const worker::Span span : spans) {
+    indices.resize(indices.size() + span.count);
+    std::iota(indices.end() - span.count, indices.end(), span.first);
+  }
+  return indices;
+}
+
+std::string text_of(const std::optional<SimulationSettings>& simulation) {
+  return simulation ? to_text(*simulation) : "";
+}
+
+}  // namespace
+
+std::uint64_t device_allowance(double case_bytes) {
+  return gigabyte + static_cast<std::uint64_t>(8 * case_bytes);
+}
+
+Session::Session(StartedWorker worker, const Task& task, double time_limit_seconds,
+                 std::uint64_t seed)
+    : worker_(std::move(worker)),
+      task_(task),
+      time_limit_seconds_(time_limit_seconds),
+      sampler_(seed) {}
+
+worker::Limits Session::limits_for(double case_bytes, bool simulated) const {
+  // The simulator's memory and its checks' records are in the worker too.
+  return {
+      .host_seconds = time_limit_seconds_,
+      .runtime_seconds = simulated ? simulator_seconds : time_limit_seconds_,
+      .memory_bytes = 2 * gigabyte + static_cast<std::uint64_t>((simulated ? 64 : 4) * case_bytes)};
+}
+
+worker::Loaded Session::load(const fs::path& library,
+                             const std::optional<SimulationSettings>& simulation) {
+  worker::Limits limits = limits_for(0, simulation.has_value());
+  // NVIDIA's libraries can take many seconds to come off a cold disk.
+  limits.host_seconds *= 3;
+  return worker_.client->ask<worker::Loaded>(worker::LoadModule{library, text_of(simulation)},
+                                             limits);
+}
+
+void Session::stage(const Instance& instance) {
+  if (staged_ == &instance) return;
+  staged_ = nullptr;
+  results_.clear();
+  worker::Stage request{.host_pointers = task_.host_pointers,
+                        .allowance_bytes = device_allowance(instance.planned().work.bytes)};
+  std::vector<int> descriptors;
+  for (const ArgumentData& argument : instance.arguments()) {
+    worker::StagedArgument staged{.name = argument.parameter.name,
+                                  .element_bytes = facts_of(argument.parameter.type).bytes,
+                                  .count = argument.count,
+                                  .is_scalar = argument.parameter.role == Role::scalar,
+                                  .filled = argument.is_array_input(),
+                                  .compared = argument.is_compared(),
+                                  .read_only = argument.parameter.role == Role::input};
+    if (staged.is_scalar)
+      std::memcpy(&staged.scalar_bits, argument.contents.data(), argument.bytes());
+    if (staged.filled) descriptors.push_back(argument.contents.descriptor());
+    results_.push_back(staged.compared ? SharedMemory(argument.bytes()) : SharedMemory());
+    request.arguments.push_back(std::move(staged));
+  }
+  for (const SharedMemory& result : results_) {
+    if (result.data() != nullptr) descriptors.push_back(result.descriptor());
+  }
+  worker_.client->ask<worker::Done>(request, {}, descriptors);
+  staged_ = &instance;
+}
+
+std::optional<Mismatch> Session::compare(const PreparedCase& prepared, const Attempt& attempt,
+                                         const worker::Limits& limits) {
+  const Instance& instance = prepared.instance;
+  const bool tabulated = prepared.expectation && attempt.plan.window == instance.first_window();
+  const Expectation expectation =
+      tabulated ? *prepared.expectation : Expectation(task_, instance, attempt.plan.window);
+  const bool whole =
+      tabulated || std::ranges::any_of(expectation.answers(), [](const Answer& answer) {
+        return answer.property != nullptr;
+      });
+
+  std::vector<std::vector<worker::Span>> fetched;
+  for (const Answer& answer : expectation.answers()) {
+    const std::size_t argument = instance.index_of(answer.output);
+    std::vector<std::size_t> suspects;
+    for (const worker::ArgumentPlace place : attempt.report.still_poisoned) {
+      if (place.argument == argument) suspects.push_back(place.index);
+    }
+    fetched.push_back(choose_sample(answer.count, suspects, sampler_));
+    const worker::Span all{0, instance.arguments()[argument].count};
+    worker_.client->ask<worker::Done>(
+        worker::Fetch{argument, whole ? std::vector{all} : fetched.back()}, limits);
+  }
+
+  std::vector<void*> results;
+  results.reserve(results_.size());
+  for (const SharedMemory& result : results_) results.push_back(result.data());
+  for (std::size_t i = 0; i < fetched.size(); ++i) {
+    const auto sample = tabulated ? std::nullopt : std::optional(indices_in(fetched[i]));
+    if (auto mismatch = expectation.compare(expectation.answers()[i], results, sample))
+      return mismatch;
+  }
+  return std::nullopt;
+}
+
+Attempt Session::attempt(const PreparedCase& prepared, const CallPlan& plan) {
+  worker::Client& client = *worker_.client;
+  const worker::Limits limits =
+      limits_for(prepared.instance.planned().work.bytes, plan.simulation.has_value());
+  Attempt attempt{plan};
+  try {
+    stage(prepared.instance);
+    ++calls_made_;
+    attempt.report =
+        client.ask<worker::CallReport>(worker::Call{plan.window, plan.poison, plan.timed,
+                                                    plan.skip_launches, text_of(plan.simulation)},
+                                       limits);
+    if (attempt.report.fault == 0 && plan.compare)
+      attempt.mismatch = compare(prepared, attempt, limits);
+  } catch (const worker::Stopped& stopped) {
+    attempt.stopped = stopped;
+  } catch (const Error& failure) {
+    attempt.worker_failure = failure;
+  }
+  attempt.activity = client.activity();
+  attempt.output = client.take_output();
+  if (!plan.simulation) return attempt;
+  try {
+    attempt.simulation = attempt.ends_session()
+                             ? read_report_file(plan.simulation->report_file)
+                             : parse_simulation_report(attempt.report.simulation);
+  } catch (const std::exception&) {
+    attempt.stopped = worker::Stopped{worker::Stopped::Reason::garbled};
+  }
+  return attempt;
+}
+
+worker::Transfers Session::measure_transfers(const Instance& instance) {
+  stage(instance);
+  return worker_.client->ask<worker::Transfers>(worker::MeasureTransfers{});
+}
+
+}  // namespace pmpp

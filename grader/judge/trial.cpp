@@ -1,0 +1,278 @@
+#include "grader/judge/trial.hpp"
+
+#include <fmt/core.h>
+
+#include "grader/judge/signature.hpp"
+#include "grader/support/hash.hpp"
+#include "grader/support/text.hpp"
+
+namespace pmpp {
+namespace {
+
+using Status = CaseOutcome::Status;
+
+// A case is left out if it would cost more than this. Eight times the large limit is a display's
+// watchdog.
+constexpr double medium_seconds = 1;
+constexpr double large_seconds = 0.25;
+constexpr double affordable_instructions = 30e6;
+constexpr double affordable_printing = 8 << 20;
+// The simulator calls it an endless loop at ten times what was foreseen, but never sooner than
+// this.
+constexpr double least_instruction_limit = 20e6;
+
+bool same_values(const Mismatch& one, const Mismatch& other) {
+  const auto same = [](double a, double b) {
+    return (std::isnan(a) && std::isnan(b)) || a == b || std::abs(a - b) <= 1e-4 * std::abs(a);
+  };
+  return one.sampled || std::ranges::equal(one.actual, other.actual, same);
+}
+
+}  // namespace
+
+Trial::Trial(const Submission& submission, DeviceKind device, ExerciseModule module,
+             StartedWorker worker)
+    : submission_(submission),
+      device_(device),
+      module_(std::move(module)),
+      first_worker_(std::move(worker)),
+      free_gpu_bytes_(first_worker_->gpu.free_bytes),
+      random_(hash_number("windows", submission.seed)),
+      common_costs_{Growth(simulated() ? 1e5 : 2e-3)} {
+  for (const Case& planned : submission.cases.cases()) outcome_.cases.push_back({planned});
+  if (!simulated()) return;
+  simulation_ = {.modules = {module_.ptx},
+                 .student_folders = {module_.build.built_in},
+                 .instruction_limit = static_cast<std::uint64_t>(least_instruction_limit),
+                 .tolerated_races = submission.exercise.tolerated_races,
+                 .report_file = scratch_.emplace().path() / "report"};
+}
+
+Session* Trial::session() {
+  if (session_) return &*session_;
+  const Task& task = submission_.exercise.task;
+  const auto start = simulated() ? start_simulator_worker : start_gpu_worker;
+  try {
+    session_.emplace(first_worker_ ? *std::exchange(first_worker_, {}) : start(submission_.toolkit),
+                     task, submission_.time_limit_seconds, random_.bits());
+    const worker::Loaded loaded = session_->load(module_.library(), simulation_);
+    const std::string& missing = loaded.undefined_symbol;
+    if (simulated() && (missing.starts_with("cuda") || missing.starts_with("__cuda"))) {
+      throw Error(fmt::format("The simulator does not provide {}.", missing),
+                  "Only a GPU can judge this file.");
+    }
+    const std::optional<Finding> trouble = check_loaded(task, submission_.source, loaded);
+    if (!trouble) return &*session_;
+    outcome_.unloadable = true;
+    outcome_.findings.push_back(*trouble);
+  } catch (const worker::Stopped& stopped) {
+    Finding finding = describe_stop(stopped, {}, task);
+    finding.message +=
+        " That was before solve was called, while global variables were being set up.";
+    add_finding(finding, nullptr);
+  } catch (const Error& error) {
+    outcome_.obstacle = error;
+  }
+  session_.reset();
+  return nullptr;
+}
+
+Trial::Costs& Trial::costs_of(const Case& planned) {
+  if (planned.tier != Tier::large) return common_costs_;
+  return large_costs_.try_emplace(planned.shape.variant, common_costs_).first->second;
+}
+
+std::string Trial::reason_to_skip(const Case& planned) {
+  if (planned.tier <= Tier::small) return {};
+  const bool large = planned.tier == Tier::large;
+  if (large && simulated()) return "too large to simulate";
+  // The worker keeps an untouched copy of the inputs, and the reference solution has a worker too.
+  if (large && 4 * planned.work.bytes + (512 << 20) > free_gpu_bytes_)
+    return "too little free GPU memory";
+  if (!fits_host_memory(planned)) return "too little free memory";
+  const Costs& costs = costs_of(planned);
+  if (costs.printing.foresee(planned.effort()) > affordable_printing)
+    return "your code would print too much";
+  const double affordable = simulated() ? affordable_instructions
+                            : large     ? large_seconds
+                                        : medium_seconds;
+  return costs.work.foresee(planned.effort()) > affordable ? "your code would take too long" : "";
+}
+
+CallPlan Trial::plan_call(const Case& planned, int repeat) {
+  const Instance& instance = submission_.cases.get(planned).instance;
+  CallPlan plan{.window = planned.tier == Tier::large ? instance.draw_window(random_)
+                                                      : instance.first_window(),
+                .poison = poisons[repeat % 2],
+                .simulation = simulation_};
+  if (plan.simulation) {
+    plan.simulation->seed = random_.bits();
+    plan.simulation->examine = repeat == 0 && planned.tier <= Tier::counted;
+    plan.simulation->examine_debug = repeat == 0 && planned.tier <= Tier::small;
+    plan.simulation->instruction_limit =
+        std::clamp(10 * costs_of(planned).work.foresee(planned.effort()), least_instruction_limit,
+                   10 * affordable_instructions);
+  }
+  return plan;
+}
+
+std::optional<Attempt> Trial::attempt(const Case& planned, const CallPlan& plan) {
+  if (session() == nullptr) return std::nullopt;
+  Attempt made = session_->attempt(submission_.cases.get(planned), plan);
+  if (made.ends_session()) session_.reset();
+  return made;
+}
+
+void Trial::add_finding(Finding finding, const Case* planned) {
+  submission_.source.locate(finding, module_.build.built_in);
+  if (finding.where.file.empty()) finding.where.file = display_path(submission_.source.path());
+  if (planned != nullptr) finding.case_name = planned->name;
+  const auto same_bug = [&](const Finding& earlier) {
+    return earlier.kind == finding.kind && earlier.severity == finding.severity &&
+           earlier.where.line == finding.where.line &&
+           (finding.where.line > 0 || earlier.cause == finding.cause);
+  };
+  if (std::ranges::none_of(outcome_.findings, same_bug))
+    outcome_.findings.push_back(std::move(finding));
+}
+
+bool Trial::judge(const Case& planned, const Attempt& made) {
+  const Assessment assessment =
+      assess(made, submission_.cases.get(planned).instance, submission_.exercise.task);
+  CaseOutcome& outcome = outcome_.cases[&planned - submission_.cases.cases().data()];
+  const bool failed = assessment.wrong_output || has_error(assessment.findings);
+  const bool first_failure = failed && !wrong_output_ && !has_error(outcome_.findings);
+  if (first_failure || (!wrong_output_ && outcome_.printed.bytes == 0)) {
+    outcome_.printed = {planned.name, made.output.beginning, made.output.bytes};
+  }
+
+  for (const Finding& finding : assessment.findings) add_finding(finding, &planned);
+  outcome_.obstacle = assessment.obstacle;
+  if (failed) {
+    outcome.status = Status::failed;
+  } else if (assessment.is_clean()) {
+    outcome.status = Status::passed;
+  } else if (!assessment.too_large.empty()) {
+    outcome.reason = outcome.status == Status::passed ? "" : assessment.too_large;
+    session_.reset();
+  }
+  if (assessment.wrong_output && !wrong_output_) investigate(planned, made);
+  return assessment.is_clean();
+}
+
+void Trial::investigate(const Case& planned, const Attempt& wrong) {
+  wrong_output_ = {&submission_.cases.get(planned).instance, wrong};
+  if (has_error(outcome_.findings)) return;  // they say more than further runs could
+  const bool was_first_call = session_ && session_->calls_made() == 1;
+
+  CallPlan plan = wrong.plan;
+  if (plan.simulation && !plan.simulation->examine) {
+    plan.simulation->examine = true;
+    if (const auto examined = attempt(planned, plan)) {
+      for (const Finding& finding : examined->simulation.findings) add_finding(finding, &planned);
+    }
+  }
+  if (plan.simulation) {
+    plan.simulation->examine = false;
+    plan.simulation->seed = random_.bits();
+  }
+  const std::optional<Attempt> again = attempt(planned, plan);
+  if (!again || again->ends_session()) return;
+  wrong_output_->varies = !again->mismatch || !same_values(*wrong.mismatch, *again->mismatch);
+  if (!again->mismatch || was_first_call) return;
+
+  session_.reset();
+  const std::optional<Attempt> fresh = attempt(planned, plan);
+  wrong_output_->right_when_fresh = fresh && !fresh->ends_session() && !fresh->mismatch;
+}
+
+void Trial::run_case(const Case& planned) {
+  // The simulator finds reads of poison by itself, so only its cheap cases are run twice.
+  const int repeats = simulated() && planned.tier > Tier::small ? 1 : 2;
+  double cost = INFINITY;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const std::optional<Attempt> made = attempt(planned, plan_call(planned, repeat));
+    if (!made) return;
+    if (simulated() && planned.tier == Tier::counted && !made->ends_session()) {
+      outcome_.counted_launches = made->simulation.launches;
+    }
+    if (!judge(planned, *made)) return;
+    cost = std::min(cost, simulated() ? made->simulation.instructions : made->report.seconds);
+    costs_of(planned).printing.record(planned.effort(), made->output.bytes);
+    if (largest_passed_ == nullptr || planned.work.bytes >= largest_passed_->work.bytes) {
+      largest_passed_ = &planned;
+      largest_activity_ = made->activity;
+    }
+  }
+  costs_of(planned).work.record(planned.effort(), cost);
+}
+
+void Trial::run_through(Tier last) {
+  const std::vector<Case>& cases = submission_.cases.cases();
+  for (; next_case_ < cases.size() && cases[next_case_].tier <= last; ++next_case_) {
+    const Case& planned = cases[next_case_];
+    // After a wrong output the other small cases still run: which of them pass says a lot.
+    if (!outcome_.is_clean() || (wrong_output_ && planned.tier > Tier::small)) break;
+    outcome_.cases[next_case_].reason = reason_to_skip(planned);
+    if (outcome_.cases[next_case_].reason.empty()) run_case(planned);
+  }
+  report_wrong_output();
+}
+
+void Trial::report_wrong_output() {
+  if (!wrong_output_) return;
+  add_finding(describe_wrong_output(*wrong_output_, outcome_.cases),
+              &wrong_output_->instance->planned());
+  wrong_output_.reset();
+}
+
+void Trial::require_gpu_work() {
+  if (!outcome_.is_clean() || largest_passed_ == nullptr) return;
+  const auto fail = [&](std::string message, const Case& planned) {
+    add_finding(
+        {.kind = "lesson",
+         .cause = "host-work",
+         .message = std::move(message),
+         .advice =
+             "The GPU must do the work. Finishing a few partial results on the host is fine."},
+        &planned);
+  };
+  const Instance& instance = submission_.cases.get(*largest_passed_).instance;
+  const std::uint64_t most = instance.input_bytes() * 3 / 4;
+  const bool on_host = submission_.exercise.task.host_pointers;
+  // Partial results can outweigh an input that is tiny.
+  const bool large_input = instance.input_bytes() >= (16 << 10);
+  if (!on_host && large_input && largest_activity_.bytes_to_host > most) {
+    fail(fmt::format("solve copies {} to the host, and the whole input is {}.",
+                     format_bytes(largest_activity_.bytes_to_host),
+                     format_bytes(instance.input_bytes())),
+         *largest_passed_);
+    return;
+  }
+  if (!on_host && (!large_input || largest_activity_.host_visible_bytes <= most)) return;
+
+  // The host can see the input, so find out whether the kernels matter. One right answer could be
+  // luck.
+  const Case& counted = *std::ranges::find(submission_.cases.cases(), Tier::counted, &Case::tier);
+  for (int repeat = 0; repeat < 3; ++repeat) {
+    CallPlan plan = plan_call(counted, 1);
+    plan.window = submission_.cases.get(counted).instance.draw_window(random_);
+    plan.skip_launches = true;
+    const std::optional<Attempt> made = attempt(counted, plan);
+    if (!made || made->ends_session() || made->mismatch) return;
+  }
+  fail("The answer is right even when no kernel is allowed to run, so the host computes it.",
+       counted);
+}
+
+std::optional<double> Trial::time_again(const Case& planned) {
+  CallPlan plan = plan_call(planned, static_cast<int>(random_.integer(0, 1)));
+  plan.window = submission_.cases.get(planned).instance.draw_window(random_);
+  plan.timed = true;
+  const std::optional<Attempt> made = attempt(planned, plan);
+  const bool clean = made && judge(planned, *made);
+  report_wrong_output();
+  return clean ? std::optional(made->report.seconds) : std::nullopt;
+}
+
+}  // namespace pmpp

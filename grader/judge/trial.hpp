@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "grader/course/course.hpp"
+#include "grader/judge/assessment.hpp"
+#include "grader/judge/growth.hpp"
+#include "grader/judge/result.hpp"
+#include "grader/judge/wrong_output.hpp"
+#include "grader/toolchain/exercise_module.hpp"
+
+namespace pmpp {
+
+/// What all parts of one check share.
+struct Submission {
+  const Toolkit& toolkit;
+  const Exercise& exercise;
+  const StudentSource& source;
+  CaseStore& cases;
+  std::uint64_t seed;
+  double time_limit_seconds;
+};
+
+/// One module's way through the cases on one device, smallest first.
+class Trial {
+ public:
+  struct Outcome {
+    std::vector<Finding> findings;
+    std::optional<Error> obstacle;
+    bool unloadable = false;  // the findings are about `solve` itself or an undefined function
+    std::vector<CaseOutcome> cases;
+    Printed printed;
+    std::optional<std::vector<LaunchRecord>> counted_launches;
+
+    bool is_clean() const { return !obstacle && !has_error(findings); }
+  };
+
+  Trial(const Submission& submission, DeviceKind device, ExerciseModule module,
+        StartedWorker worker);
+
+  /// Runs the cases up to this tier that have not had their turn, until one settles the verdict.
+  void run_through(Tier last);
+  /// After the last case: fails an answer that was computed on the host.
+  void require_gpu_work();
+  /// One more call of a case that has passed, on new data. Empty if it went wrong.
+  std::optional<double> time_again(const Case& planned);
+
+  const Outcome& outcome() const { return outcome_; }
+  const ExerciseModule& module() const { return module_; }
+  /// Starts a new worker if the last one is gone. Null if the module cannot be loaded.
+  Session* session();
+
+ private:
+  struct Costs {
+    Growth work;  // seconds on a GPU, instructions on the simulator
+    Growth printing{1 << 12};
+  };
+
+  bool simulated() const { return device_ == DeviceKind::simulator; }
+  Costs& costs_of(const Case& planned);
+  std::string reason_to_skip(const Case& planned);
+  CallPlan plan_call(const Case& planned, int repeat);
+  std::optional<Attempt> attempt(const Case& planned, const CallPlan& plan);
+  /// Takes in what the attempt shows, and says whether it was clean.
+  bool judge(const Case& planned, const Attempt& attempt);
+  void run_case(const Case& planned);
+  void investigate(const Case& planned, const Attempt& wrong);
+  void report_wrong_output();
+  void add_finding(Finding finding, const Case* planned);
+
+  Submission submission_;
+  DeviceKind device_;
+  ExerciseModule module_;
+  std::optional<StartedWorker> first_worker_;
+  std::uint64_t free_gpu_bytes_;
+  std::optional<Session> session_;
+  Random random_;
+  std::optional<TemporaryFolder> scratch_;
+  std::optional<SimulationSettings> simulation_;
+  Costs common_costs_;
+  std::map<std::string, Costs> large_costs_;  // by variant
+  std::size_t next_case_ = 0;
+  std::optional<WrongOutput>
+      wrong_output_;  // waits for the other small cases before it is described
+  const Case* largest_passed_ = nullptr;
+  worker::Activity largest_activity_;
+  Outcome outcome_;
+};
+
+}  // namespace pmpp

@@ -1,0 +1,162 @@
+#include "grader/toolchain/exercise_module.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "grader/support/paths.hpp"
+#include "grader/support/text.hpp"
+#include "grader/toolchain/diagnostics.hpp"
+#include "grader/toolchain/setup_faults.hpp"
+
+namespace pmpp {
+namespace {
+
+using Flags = std::vector<std::string>;
+
+constexpr const char* wrapper_name = "module.cu";
+constexpr const char* library_name = "module.so";
+constexpr int simulated_capability = 80;
+
+// Whatever follows the student's file uses only reserved names, which their macros cannot change.
+// Naming `solve` in a call makes nvcc refuse one that is a kernel or a device function.
+constexpr const char* wrapper_text = R"(#include <typeinfo>
+typedef void (*__pmpp_wanted)({types});
+static inline __pmpp_wanted __pmpp_pick(__pmpp_wanted f, int) {{ return f; }}
+template <class R, class... A> static auto __pmpp_pick(R (*f)(A...), long) {{ return f; }}
+template <class T> T __pmpp_some();
+template <class F> static void __pmpp_invoke(F f, void** a) {{ ((__pmpp_wanted)(void*)f)({arguments}); }}
+#include "{file}"
+template <class __R, class... __A> static void __pmpp_on_host(__R (*)(__A...)) {{
+  if (0) solve(__pmpp_some<__A>()...);
+}}
+extern "C" const char* __pmpp_signature() {{
+  __pmpp_on_host(__pmpp_pick(solve, 0));
+  return typeid(__pmpp_pick(solve, 0)).name();
+}}
+extern "C" void __pmpp_call(void** __a) {{ __pmpp_invoke(__pmpp_pick(solve, 0), __a); }}
+)";
+
+Flags operator+(Flags flags, const Flags& more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+  return flags;
+}
+
+// -Bsymbolic binds the file's own names to its own definitions, as they would be in a program.
+Flags shared_object_flags(const std::string& source) {
+  return {source,
+          "-o",
+          library_name,
+          "-O3",
+          "-lineinfo",
+          "-shared",
+          "-cudart=none",
+          "-cudadevrt=none",
+          "--no-device-link",
+          "-Xcompiler=-fPIC",
+          "-Xlinker=-Bsymbolic"};
+}
+
+Recipe wrapper_recipe(const ModuleRequest& request, Flags& include_flags) {
+  Flags arguments;
+  for (const std::string& type : request.parameter_types) {
+    arguments.push_back(fmt::format("*({}*)a[{}]", type, arguments.size()));
+  }
+  Recipe recipe{.outputs = {library_name}};
+  recipe.files[wrapper_name] = fmt::format(fmt::runtime(wrapper_text),
+                                           fmt::arg("types", join(request.parameter_types, ", ")),
+                                           fmt::arg("arguments", join(arguments, ", ")),
+                                           fmt::arg("file", request.source.name_in_build()));
+  include_flags = request.source.add_to(recipe);
+  return recipe;
+}
+
+Flags library_flags(const ModuleRequest& request) {
+  Flags flags;
+  for (const std::string& library : request.libraries) flags.push_back("-l" + library);
+  if (!flags.empty() && request.toolkit.runtime.has_parent_path()) {
+    flags.push_back("-Xlinker=-rpath=" + request.toolkit.runtime.parent_path().string());
+  }
+  return flags;
+}
+
+bool is_in_wrapper(const Finding& finding) {
+  return finding.where.file == wrapper_name;
+}
+
+}  // namespace
+
+fs::path ExerciseModule::library() const {
+  return build.folder / library_name;
+}
+
+ExerciseModule build_for_gpu(const ModuleRequest& request, int capability) {
+  Flags includes;
+  Recipe recipe = wrapper_recipe(request, includes);
+  recipe.commands = {shared_object_flags(wrapper_name) + includes + library_flags(request) +
+                     Flags{request.toolkit.code_for(capability)}};
+  return {build(request.toolkit, recipe)};
+}
+
+ExerciseModule build_for_simulator(const ModuleRequest& request) {
+  Flags includes;
+  Recipe recipe = wrapper_recipe(request, includes);
+  // ptxas runs for the limits that it enforces and the registers that it counts. The host flags let
+  // a finding name the line of a CUDA call.
+  recipe.commands = {shared_object_flags(wrapper_name) + includes +
+                     Flags{request.toolkit.code_for(simulated_capability), "--keep", "-Xptxas=-v",
+                           "-Xcompiler=-g1,-fno-optimize-sibling-calls"}};
+  recipe.outputs.emplace_back("module.ptx");
+  const Recipe optimised_only = recipe;
+
+  // With -G, Thrust takes over ten seconds to compile.
+  if (!contains(request.source.text(), "thrust/")) {
+    recipe.commands.push_back(
+        includes + Flags{wrapper_name, "-G", "-ptx", "-arch=compute_80", "-o", "debug.ptx"});
+    recipe.outputs.emplace_back("debug.ptx");
+  }
+  Build built = build(request.toolkit, recipe);
+  // Some right code needs the optimiser, such as an asm operand that must fold to a constant.
+  if (built.failed_command == 1) built = build(request.toolkit, recipe = optimised_only);
+  const fs::path debug_ptx = recipe.commands.size() > 1 ? built.folder / "debug.ptx" : "";
+  return {built, {built.folder / "module.ptx", debug_ptx}};
+}
+
+std::vector<Finding> explain_build_failure(const ModuleRequest& request, const Build& failed) {
+  build_support_kernels(request.toolkit, simulated_capability);
+  std::vector<Finding> findings = read_diagnostics(failed, {request.source});
+  const auto in_own_file = [](const Finding& finding) { return !finding.where.text.empty(); };
+  if (std::ranges::none_of(findings, in_own_file)) {
+    if (const auto fault = recognise_setup_fault(failed.log)) throw Error(*fault);
+    if (contains(failed.log, "signal 9") || contains(failed.log, "Killed")) {
+      throw Error("The system killed the compiler, most likely for want of memory.",
+                  "Close other programs and try again.");
+    }
+    if (const std::string_view library = between(failed.log, "cannot find -l", ":");
+        !library.empty()) {
+      throw Error(fmt::format("This exercise needs lib{}, which this toolkit lacks.", library),
+                  "Install it beside your CUDA toolkit.");
+    }
+  }
+  if (std::ranges::none_of(findings, is_in_wrapper)) return findings;
+
+  // A missing brace shows up in what follows the file, so ask what is wrong with the file alone.
+  Recipe alone{.outputs = {"alone.o"}};
+  alone.commands = {request.source.add_to(alone) + Flags{"-x=cu", "-c",
+                                                         request.source.name_in_build(),
+                                                         "-arch=compute_80", "-o", "alone.o"}};
+  const Build own = build(request.toolkit, alone);
+  return own.succeeded ? std::vector<Finding>{} : read_diagnostics(own, {request.source});
+}
+
+fs::path build_support_kernels(const Toolkit& toolkit, int capability) {
+  const std::string name = "support.cu";
+  const Build built =
+      build(toolkit, {.files = {{name, read_file(share_folder() / "grader/worker" / name)}},
+                      .commands = {shared_object_flags(name) + Flags{toolkit.code_for(capability)}},
+                      .outputs = {library_name}});
+  if (!built.succeeded) throw explain_setup_failure(built.log);
+  return built.folder / library_name;
+}
+
+}  // namespace pmpp

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/findings/simulation.hpp"
+#include "grader/toolchain/student_source.hpp"
+
+namespace pmpp {
+
+/// A student's exercise as a shared object with no CUDA runtime in it, so that it loads against the
+/// real one or the simulator's. It exports `__pmpp_signature` and `__pmpp_call` for the worker.
+struct ExerciseModule {
+  Build build;
+  SimulatedModule ptx;  // of a simulator build
+
+  fs::path library() const;
+};
+
+struct ModuleRequest {
+  const Toolkit& toolkit;
+  const StudentSource& source;
+  std::vector<std::string> parameter_types;  // that `solve` must have
+  std::vector<std::string> libraries;
+};
+
+ExerciseModule build_for_gpu(const ModuleRequest& request, int capability);
+/// Always for compute_80, so that counts do not depend on the student's GPU.
+ExerciseModule build_for_simulator(const ModuleRequest& request);
+
+/// Why a build failed. Empty if the file compiles by itself, so that the trouble is its `solve`.
+/// Throws an Error if the fault is the machine's.
+std::vector<Finding> explain_build_failure(const ModuleRequest& request, const Build& build);
+
+/// The worker's known-good kernels. Throws an Error that explains why they do not build.
+fs::path build_support_kernels(const Toolkit& toolkit, int capability);
+
+}  // namespace pmpp

@@ -1,0 +1,34 @@
+// Tiled matrix multiplication: a block loads each value once, and its threads share it.
+
+constexpr int TILE = 16;
+
+__global__ void tiled_matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+  __shared__ float a_tile[TILE][TILE];
+  __shared__ float b_tile[TILE][TILE];
+
+  int tx = threadIdx.x;
+  int ty = threadIdx.y;
+  int column = blockIdx.x * TILE + tx;
+  int row = blockIdx.y * TILE + ty;
+
+  float sum = 0.0f;
+  for (int start = 0; start < k; start += TILE) {
+    // The tile of a moves right along this block's rows, and the tile of b down its columns.
+    a_tile[ty][tx] = a[row * k + start + tx];
+    b_tile[ty][tx] = b[(start + ty) * n + column];
+    __syncthreads();  // Nobody reads the tiles until everybody has filled them.
+
+    for (int i = 0; i < TILE; ++i) {
+      sum += a_tile[ty][i] * b_tile[i][tx];
+    }
+    __syncthreads();  // Nobody refills the tiles until everybody has read them.
+  }
+  c[row * n + column] = sum;
+}
+
+extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
+  // The sizes are multiples of the tile, so the blocks cover c exactly.
+  dim3 threads(TILE, TILE);
+  dim3 blocks(n / TILE, m / TILE);
+  tiled_matmul<<<blocks, threads>>>(a, b, c, m, n, k);
+}
