@@ -139,18 +139,20 @@ void check(Recording& recording, const Texels& texels, const Sampling& sampling)
   const Fetch how = sampling.resource == cudaResourceTypeLinear ? by_index
                     : texels.height == 0                        ? one_dimension
                                                                 : two_dimensions;
-  const auto results = collect(samples * texels.channels, [&](uint64_t* out) {
+  // The channels that a texel lacks are compared along with the border colours.
+  const int channels = sampling.colored ? 4 : texels.channels;
+  const auto results = collect(samples * channels, [&](uint64_t* out) {
     const auto kernel = texels.gives_floats() ? fetch<float4> : fetch<uint4>;
-    kernel<<<samples / 64, 64>>>(texture, how, coordinates, texels.channels, out);
+    kernel<<<samples / 64, 64>>>(texture, how, coordinates, channels, out);
   });
   // The hardware's 16-bit result for filtered signed bytes is not always the nearest.
   const bool loose = sampling.linear && texels.kind == with_sign && texels.bits == 8;
   recording.check(name_of(texels, sampling), kF32, loose ? within(0, 1.01 / 32767) : exact, results,
                   [&](int i) {
-                    const float* point = &points[i / texels.channels * 2];
+                    const float* point = &points[i / channels * 2];
                     char text[80];
                     snprintf(text, sizeof text, "(%.9g, %.9g), channel %d", point[0], point[1],
-                             i % texels.channels);
+                             i % channels);
                     return std::string(text);
                   });
 
@@ -199,6 +201,9 @@ int main(int argc, char** argv) {
   }
   for (const Texels& texels : {
            Texels{"float4", floating, 4, 32, false, 2, 2},
+           Texels{"float2", floating, 2, 32, false, 2, 2},
+           Texels{"uchar", without_sign, 1, 8, false, 2, 2},
+           Texels{"uchar as float", without_sign, 1, 8, true, 2, 2},
            Texels{"half4", floating, 4, 16, false, 2, 2},
            Texels{"uchar4", without_sign, 4, 8, false, 2, 2},
            Texels{"short4", with_sign, 4, 16, false, 2, 2},
