@@ -57,6 +57,7 @@ enum class Propagation : std::uint8_t {
   all,          // packing: only if every register source is undefined
   select,       // selp
   conjunction,  // and: a defined zero decides
+  product,      // integer mul and mad: a defined zero decides the product
   disjunction,  // or.pred: a defined true decides
   own,          // the handler sees to it
 };

@@ -151,6 +151,7 @@ struct Origin {
   bool is_absent_lane = false;
   const ptx::Function* function = nullptr;
   std::string_view register_name;  // of a register that was never set
+  bool is_only_moved = false;      // so far. `line` and the thread then pass to its first real use.
 };
 
 /// site.lanes used an undefined value. Stores are raised for global memory only.
@@ -216,6 +217,8 @@ class Observer {
   virtual void memory_access(const MemoryAccess& /*access*/) {}
   /// Where a cp.async that has just been issued will store. It has no values yet.
   virtual void async_store_issued(const MemoryAccess& /*access*/) {}
+  /// Return true if it is harmless. It is then dropped without an event, and the launch succeeds.
+  virtual bool excuses(const InvalidAccess& /*access*/) { return false; }
   /// Return true if you report it. If nobody does, the device adds a plain finding of its own.
   virtual bool invalid_access(const InvalidAccess& /*access*/) { return false; }
   virtual void undefined_use(const UndefinedUse& /*use*/) {}

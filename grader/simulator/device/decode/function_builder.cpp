@@ -15,6 +15,9 @@ constexpr std::uint64_t max_frame_bytes = 512 << 10;  // a GPU's limit too
 Propagation propagation_of(std::string_view opcode, std::string_view mnemonic) {
   if (opcode == "selp") return Propagation::select;
   if (opcode == "and") return Propagation::conjunction;
+  if (mnemonic.starts_with("mul.lo") || mnemonic.starts_with("mul.wide") ||
+      mnemonic.starts_with("mad.lo") || mnemonic.starts_with("mad.wide"))
+    return Propagation::product;
   if (mnemonic == "or.pred") return Propagation::disjunction;
   // These fill a register piece by piece, often starting from one that was never set.
   if (opcode == "bfi" || opcode == "prmt") return Propagation::all;

@@ -180,6 +180,8 @@ void Request::drop_invalid_lanes(const Region& region) {
   const InvalidAccess access{site(lanes),     kind_,         problem,
                              options_.size(), region.object, addresses.data(),
                              offsets.data()};
+  const auto excuses = [&](const auto& observer) { return observer->excuses(access); };
+  if (std::ranges::any_of(grid.device.observers, excuses)) return;
   bool is_reported = grid.is_rehearsal;
   for (const auto& observer : grid.device.observers)
     is_reported |= observer->invalid_access(access);

@@ -28,6 +28,10 @@ LaneMask lanes_decided(Warp& warp, const Instruction& instruction) {
     const LaneMask first = warp.read_predicate(sources[2]);
     return defined(2) & ((first & defined(0)) | (~first & defined(1)));
   }
+  if (instruction.propagation == Propagation::product) {
+    decided = (defined(0) & zeros_in(warp, sources[0])) | (defined(1) & zeros_in(warp, sources[1]));
+    return instruction.source_count == 3 ? decided & defined(2) : decided;
+  }
   for (unsigned i = 0; i < instruction.source_count; ++i) {
     if (instruction.propagation == Propagation::conjunction) {
       decided |= defined(i) & zeros_in(warp, sources[i]);
@@ -63,7 +67,28 @@ OriginId origin_at(Warp& warp, const Instruction& instruction, unsigned lane, Or
 OriginId origin_of_register(Warp& warp, const Instruction& instruction, unsigned lane,
                             std::uint32_t offset) {
   return origin_at(warp, instruction, lane,
-                   {.register_name = warp.frame->routine->register_names[offset / sizeof(Slot)]});
+                   {.register_name = warp.frame->routine->register_names[offset / sizeof(Slot)],
+                    .is_only_moved = true});
+}
+
+Undefined read_undefined(Warp& warp, const Instruction& instruction, Undefined state,
+                         std::uint32_t offset) {
+  const std::string_view mnemonic = instruction.mnemonic;
+  // Setting a bit-field masks its word, merges the new bits if there are any, and stores it.
+  const bool is_stored = mnemonic.starts_with("st.") && offset != instruction.sources[0].offset;
+  if (state.is_masked && (is_stored || mnemonic.starts_with("or."))) return {};
+  const unsigned lane = first_lane(state.lanes);
+  if (state.origin == never_written)
+    state.origin = origin_of_register(warp, instruction, lane, offset);
+  // Where paths meet, the compiler adds moves that belong to no use of the variable.
+  Origin& origin = warp.grid->device.origins[state.origin];
+  if (origin.is_only_moved && !mnemonic.starts_with("mov.")) {
+    origin.is_only_moved = false;
+    origin.line = warp.site(instruction).line;
+    origin.block = warp.block->id.index;
+    origin.thread = thread_index(warp.grid->launch.block, warp.number * warp_size + lane);
+  }
+  return state;
 }
 
 void propagate_undefined(Warp& warp, const Instruction& instruction) {
@@ -73,6 +98,8 @@ void propagate_undefined(Warp& warp, const Instruction& instruction) {
   }
   if (result.lanes != 0 && instruction.propagation != Propagation::any) {
     result.lanes &= ~lanes_decided(warp, instruction);
+    result.is_masked = instruction.propagation == Propagation::conjunction &&
+                       instruction.sources[0].lane_bytes != 0;
     if (instruction.propagation == Propagation::select && instruction.source_count == 3) {
       // The origin must be that of a source that was chosen.
       const Undefined second = undefined_in(warp, instruction, instruction.sources[1]);

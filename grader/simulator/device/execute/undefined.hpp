@@ -12,15 +12,16 @@ OriginId origin_at(Warp& warp, const Instruction& instruction, unsigned lane, Or
 OriginId origin_of_register(Warp& warp, const Instruction& instruction, unsigned lane,
                             std::uint32_t offset);
 
+/// What an instruction makes of the undefined register at `offset`.
+Undefined read_undefined(Warp& warp, const Instruction& instruction, Undefined state,
+                         std::uint32_t offset);
+
 /// The active lanes in which an operand is undefined.
 inline Undefined undefined_in(Warp& warp, const Instruction& instruction, const Operand& operand) {
   if (operand.bank != Operand::registers) return {};
   Undefined state = warp.frame->undefined[operand.offset / sizeof(Slot)];
   state.lanes &= warp.active;
-  if (state.lanes != 0 && state.origin == never_written) {
-    state.origin = origin_of_register(warp, instruction, first_lane(state.lanes), operand.offset);
-  }
-  return state;
+  return state.lanes == 0 ? state : read_undefined(warp, instruction, state, operand.offset);
 }
 
 /// Sets the state of a destination's active lanes.
@@ -28,7 +29,7 @@ inline void set_undefined(Warp& warp, const Operand& operand, Undefined value) {
   Undefined& state = warp.frame->undefined[operand.offset / sizeof(Slot)];
   value.lanes &= warp.active;
   state.lanes = (state.lanes & ~warp.active) | value.lanes;
-  if (value.lanes != 0) state.origin = value.origin;
+  if (value.lanes != 0) state = {state.lanes, value.origin, value.is_masked};
 }
 
 /// Both at once, with the first one's origin.

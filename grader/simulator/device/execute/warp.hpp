@@ -17,6 +17,7 @@ inline constexpr std::int32_t no_join = -1;
 struct Undefined {
   LaneMask lanes = 0;
   OriginId origin = defined_value;
+  bool is_masked = false;  // by an `and`, which may have cleared a field for a new value
 };
 
 /// One call of a function, shared by the lanes that made it together.
