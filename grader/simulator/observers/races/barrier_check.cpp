@@ -26,6 +26,8 @@ class BarrierCheck : public Observer {
  public:
   explicit BarrierCheck(Device& device) : device_(device) {}
 
+  [[nodiscard]] Needs needs() const override { return {.undefined_values = true}; }
+
   void launch_begin(const LaunchEvent& event) override {
     launch_ = &event.launch;
     is_rehearsal_ = event.is_rehearsal;

@@ -10,7 +10,8 @@ namespace pmpp::simulator::races {
 /// A clock for each thread of a block. What a whole warp or block knows is kept only once.
 class Knowledge {
  public:
-  explicit Knowledge(unsigned warps = 0) : warps_(warps) {}
+  Knowledge() = default;
+  explicit Knowledge(unsigned warps) : warps_(warps) {}
 
   /// All that any of the lanes knows.
   [[nodiscard]] Clock of(unsigned warp, LaneMask lanes) const;
