@@ -24,6 +24,7 @@ class AmdahlCommand final : public Command {
         file_.solution_option(),
         file_.file_option(),
         device_option(),
+        model_option(),
         course_option(),
         json_option()};
   }
@@ -62,7 +63,7 @@ class AmdahlCommand final : public Command {
     const Course opened = course();
     const Exercise& exercise = select_one(opened, exercise_);
     const Result result = check(opened, exercise, file_.file_for(opened, exercise),
-                                {.device = device(), .seed = seed()});
+                                {.device = device(), .seed = seed(), .model = model()});
     const bool timed = !result.performance.empty();
     if (json) {
       fmt::print("{}", timed ? amdahl_json(result) : results_json({result}));

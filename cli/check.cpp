@@ -23,6 +23,7 @@ class Check final : public Command {
         file_.file_option(),
         device_option(),
         seed_option(),
+        model_option(),
         {"--time-limit", &time_limit_, "SECONDS", "For one call of solve (default: 10)"},
         {"--no-timing", &untimed_, "", "Give the verdict without speedup and Amdahl analysis"},
         course_option(),
@@ -32,7 +33,7 @@ class Check final : public Command {
   int run() override {
     const Course opened = course();
     const std::vector<const Exercise*> exercises = choose(opened);
-    CheckOptions settings{.device = device(), .seed = seed(), .timed = !untimed_};
+    CheckOptions settings{.device = device(), .seed = seed(), .timed = !untimed_, .model = model()};
     settings.time_limit_seconds = time_limit_.value_or(settings.time_limit_seconds);
     if (!(settings.time_limit_seconds > 0)) throw UsageError("--time-limit must be above 0.");
 

@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "grader/estimate/gpu_model.hpp"
+
 namespace pmpp::cli {
 
 Option Command::course_option() {
@@ -15,6 +17,16 @@ Option Command::device_option() {
           "",
           "Where the code runs (default: auto, a GPU if one works)",
           {"auto", "gpu", "sim"}};
+}
+
+Option Command::model_option() {
+  return {"--model", &model_, "NAME",
+          "The GPU to estimate for, without one: laptop (default) or h100"};
+}
+
+const std::string& Command::model() const {
+  if (!model_.empty()) find_gpu_model(model_);
+  return model_;
 }
 
 Option Command::seed_option() {

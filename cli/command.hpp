@@ -41,17 +41,22 @@ class Command {
   Option course_option();
   Option device_option();
   Option seed_option();
+  Option model_option();
 
   Course course() const { return open_course(course_folder_); }
   DeviceChoice device() const;
   /// The one given, or else a fresh one.
   std::uint64_t seed() const;
 
+  /// Throws a UsageError if data/gpus.json has no such GPU.
+  const std::string& model() const;
+
   std::string course_folder_;
   std::optional<std::uint64_t> seed_;
 
  private:
   std::string device_;
+  std::string model_;
 };
 
 /// Options that name one exercise's file: the student's, the solution, or any other.

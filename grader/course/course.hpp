@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grader/cases/task.hpp"
+#include "grader/course/lesson_check.hpp"
 #include "grader/support/files.hpp"
 
 namespace pmpp {
@@ -19,6 +20,8 @@ struct Exercise {
   std::vector<std::string> libraries;  // to link, such as "cublas"
   int minimum_capability = 0;          // 80 for 8.0
   std::vector<std::string> tolerated_races;
+  std::vector<LessonCheck> lesson_checks;
+  bool allow_cub = false;  // whether kernels of CUB or Thrust may do the work
 };
 
 struct Chapter {

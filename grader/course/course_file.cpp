@@ -14,7 +14,6 @@ namespace pmpp {
 namespace {
 
 constexpr int course_format = 1;
-constexpr std::size_t size_limit = std::size_t{16} << 20;
 
 // These end up in paths and on nvcc's command line.
 bool is_plain_name(std::string_view name) {
@@ -97,7 +96,9 @@ Exercise read_exercise(const Fields& fields, int chapter) {
                     .libraries = fields.texts("libraries"),
                     .minimum_capability =
                         static_cast<int>(std::lround(10 * fields.number("minimum_capability", 0))),
-                    .tolerated_races = fields.texts("tolerated_races")};
+                    .tolerated_races = fields.texts("tolerated_races"),
+                    .allow_cub = fields.flag("allow_cub")};
+  exercise.lesson_checks = read_lesson_checks(fields, exercise.task.description);
   const std::string prefix = chapter_name(chapter) + '-';
   if (!is_plain_name(exercise.id) || !exercise.id.starts_with(prefix)) {
     throw fields.complaint(fmt::format(
@@ -113,22 +114,11 @@ Exercise read_exercise(const Fields& fields, int chapter) {
   return exercise;
 }
 
-nlohmann::json parse(const fs::path& file) {
-  try {
-    return nlohmann::json::parse(read_file(file, size_limit), nullptr, true, true);
-  } catch (const nlohmann::json::exception& error) {
-    const std::string_view message = error.what();
-    throw Error(fmt::format("{} is not valid JSON: {}", display_path(file),
-                            message.substr(message.find("] ") + 2, 300)),
-                "Correct it there, or restore the file. It must be saved as UTF-8.");
-  }
-}
-
 }  // namespace
 
 Course read_course(const fs::path& root) {
   const fs::path file = root / course_file_name;
-  const nlohmann::json json = parse(file);
+  const nlohmann::json json = read_json(file);
   if (json.contains("format") && json["format"].is_number() && json["format"] > course_format) {
     throw Error(display_path(file) + " was written for a newer pmpp.", "Update pmpp.");
   }
@@ -152,7 +142,9 @@ Course read_course(const fs::path& root) {
                                            "counted",
                                            "libraries",
                                            "minimum_capability",
-                                           "tolerated_races"};
+                                           "tolerated_races",
+                                           "lesson_checks",
+                                           "allow_cub"};
     for (const Fields& fields : chapter.objects("exercises", keys)) {
       course.exercises.push_back(read_exercise(fields, number));
       if (!ids.insert(course.exercises.back().id).second)

@@ -10,6 +10,8 @@
 namespace pmpp {
 namespace {
 
+constexpr std::size_t size_limit = std::size_t{16} << 20;
+
 std::string suggestion(const std::string& typed, const std::vector<std::string>& choices) {
   const std::string meant = nearest(typed, choices);
   if (!meant.empty()) return fmt::format("Did you mean \"{}\"?", meant);
@@ -17,6 +19,17 @@ std::string suggestion(const std::string& typed, const std::vector<std::string>&
 }
 
 }  // namespace
+
+nlohmann::json read_json(const fs::path& file) {
+  try {
+    return nlohmann::json::parse(read_file(file, size_limit), nullptr, true, true);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view message = error.what();
+    throw Error(fmt::format("{} is not valid JSON: {}", display_path(file),
+                            message.substr(message.find("] ") + 2, 300)),
+                "Correct it there, or restore the file. It must be saved as UTF-8.");
+  }
+}
 
 Fields::Fields(const nlohmann::json& object, std::string place,
                const std::vector<std::string>& keys)

@@ -7,8 +7,12 @@
 #include <vector>
 
 #include "grader/support/error.hpp"
+#include "grader/support/files.hpp"
 
 namespace pmpp {
+
+/// A file that people edit, in which comments are allowed. Throws an Error that names it.
+nlohmann::json read_json(const fs::path& file);
 
 /// One JSON object of a file that people edit. Every complaint says where, and what was expected.
 class Fields {

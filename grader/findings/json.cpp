@@ -13,8 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessSample, where, space, kind, variable, s
                                    cost, ideal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulatedModule, ptx, debug_ptx)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationSettings, modules, student_folders, seed,
-                                   instruction_limit, examine, examine_debug, tolerated_races,
-                                   report_file)
+                                   instruction_limit, examine, count, examine_debug,
+                                   tolerated_races, report_file)
 
 void to_json(Json& json, const Finding& finding) {
   json = finding.where;

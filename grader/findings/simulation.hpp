@@ -23,6 +23,7 @@ struct SimulationSettings {
   std::uint64_t seed = 0;                    // orders blocks and warps
   std::uint64_t instruction_limit = 0;       // warp instructions in one call; 0 means none
   bool examine = true;                       // run the checks and counters
+  bool count = false;                        // run the counters even without `examine`
   bool examine_debug = true;                 // also run each launch's -G PTX, on a snapshot
   std::vector<std::string> tolerated_races;  // arguments that may race by design
   std::string report_file;                   // for whole programs: where the report is kept

@@ -7,6 +7,8 @@
 #include "grader/course/stubs.hpp"
 #include "grader/judge/benchmark.hpp"
 #include "grader/judge/contestants.hpp"
+#include "grader/judge/estimate.hpp"
+#include "grader/judge/library_work.hpp"
 #include "grader/judge/signature.hpp"
 #include "grader/toolchain/diagnostics.hpp"
 
@@ -58,13 +60,55 @@ void take_outcome(const Trial& judge, Result& result) {
 }
 
 void take_counts(const Submission& submission, const Trial& simulated, Result& result) {
-  if (!simulated.outcome().counted_launches) return;
-  result.counted_case =
-      std::ranges::find(submission.cases.cases(), Tier::counted, &Case::tier)->name;
-  result.kernels = *simulated.outcome().counted_launches;
+  if (simulated.outcome().counted.empty()) return;
+  const Trial::Counted& counted = simulated.outcome().counted.front();
+  result.counted_case = counted.planned->name;
+  result.kernels = counted.launches;
+  const fs::path& built_in = simulated.module().build.built_in;
   for (LaunchRecord& launch : result.kernels) {
-    for (LineCounts& line : launch.lines)
-      submission.source.locate(line.where, simulated.module().build.built_in);
+    for (LineCounts& line : launch.lines) submission.source.locate(line.where, built_in);
+    for (AccessSample& sample : launch.samples) submission.source.locate(sample.where, built_in);
+  }
+}
+
+// For code that is right in every other way.
+void check_lesson(const Submission& submission, const Trial* simulated, Result& result) {
+  const Exercise& exercise = submission.exercise;
+  if (result.counted_case.empty() || result.not_examined) {
+    if (exercise.lesson_checks.empty()) return;
+    const Error why = result.not_examined.value_or(Error("This file is too slow to simulate."));
+    result.obstacle =
+        Error(fmt::format("The lesson is checked on the simulator's counts, and there are none. {}",
+                          why.what()),
+              "Your results were right. Try a plainer way to write the kernel, or show this to "
+              "your instructor.");
+    return;
+  }
+  const auto fail = [&](Finding finding, const Case& planned) {
+    if (finding.where.file.empty()) finding.where.file = result.file;
+    finding.case_name = planned.name;
+    result.findings.push_back(std::move(finding));
+  };
+  for (const auto& [planned, launches] : simulated->outcome().counted) {
+    const auto finding =
+        find_library_work(exercise, submission.cases.get(*planned).instance, launches);
+    if (finding) return fail(*finding, *planned);
+  }
+  const Case& planned = *simulated->outcome().counted.front().planned;
+  const LessonOutcome lesson =
+      judge_lesson(exercise, submission.cases.get(planned).instance, result.kernels);
+  result.lesson = lesson.measures;
+  for (const Finding& finding : lesson.findings) fail(finding, planned);
+}
+
+void estimate(const Submission& submission, const Trial& trial, const std::string& model,
+              Result& result) {
+  try {
+    const auto performance = estimate_performance(submission, trial, find_gpu_model(model));
+    if (performance) result.performance = {*performance};
+    if (!performance) result.not_timed = "There are no counts to estimate from.";
+  } catch (const Error& error) {
+    result.not_timed = error.what();
   }
 }
 
@@ -131,9 +175,13 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   }
   if (on_gpu) add_examination(simulator, result);
   if (simulator.trial) take_counts(submission, *simulator.trial, result);
+  if (verdict_of(result) == Verdict::pass) check_lesson(submission, simulator.trial.get(), result);
 
   if (verdict_of(result) == Verdict::pass && options.timed && on_gpu) {
     time_on_gpu(submission, trial, reference.get(), result);
+  }
+  if (verdict_of(result) == Verdict::pass && options.timed && !on_gpu) {
+    estimate(submission, trial, options.model, result);
   }
   for (Finding& warning : read_diagnostics(trial.module().build, {submission.source})) {
     result.findings.push_back(std::move(warning));

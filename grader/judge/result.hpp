@@ -6,6 +6,7 @@
 
 #include "grader/analysis/performance.hpp"
 #include "grader/findings/launch_record.hpp"
+#include "grader/judge/lesson.hpp"
 #include "grader/support/error.hpp"
 
 namespace pmpp {
@@ -52,6 +53,7 @@ struct Result {
 
   std::string counted_case;
   std::vector<LaunchRecord> kernels;
+  std::vector<LessonMeasure> lesson;
   std::vector<Performance> performance;  // one for each kind of data that is timed
   std::string not_timed;                 // why a pass has no times
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "grader/judge/library_work.hpp"
 #include "grader/judge/signature.hpp"
 #include "grader/support/hash.hpp"
 #include "grader/support/text.hpp"
@@ -61,9 +62,13 @@ Session* Trial::session() {
       throw Error(fmt::format("The simulator does not provide {}.", missing),
                   "Only a GPU can judge this file.");
     }
-    const std::optional<Finding> trouble = check_loaded(task, submission_.source, loaded);
+    std::optional<Finding> trouble = check_loaded(task, submission_.source, loaded);
     if (!trouble) return &*session_;
-    outcome_.unloadable = true;
+    if (std::optional<Finding> library = find_library_call(submission_.exercise, missing)) {
+      library->where = trouble->where;
+      trouble = library;
+    }
+    outcome_.unloadable = trouble->kind != "lesson";
     outcome_.findings.push_back(*trouble);
   } catch (const worker::Stopped& stopped) {
     Finding finding = describe_stop(stopped, {}, task);
@@ -75,6 +80,17 @@ Session* Trial::session() {
   }
   session_.reset();
   return nullptr;
+}
+
+// A second, larger case shows the estimate how the counts grow.
+bool Trial::is_counted(const Case& planned) const {
+  const std::string& variant = submission_.exercise.task.description.counted.variant;
+  const Case* largest = nullptr;
+  for (const Case& other : submission_.cases.cases()) {
+    if (other.tier == Tier::medium && other.shape.variant == variant) largest = &other;
+  }
+  return simulated() &&
+         (planned.tier == Tier::counted || (&planned == largest && !outcome_.counted.empty()));
 }
 
 Trial::Costs& Trial::costs_of(const Case& planned) {
@@ -108,6 +124,7 @@ CallPlan Trial::plan_call(const Case& planned, int repeat) {
   if (plan.simulation) {
     plan.simulation->seed = random_.bits();
     plan.simulation->examine = repeat == 0 && planned.tier <= Tier::counted;
+    plan.simulation->count = repeat == 0 && is_counted(planned);
     plan.simulation->examine_debug = repeat == 0 && planned.tier <= Tier::small;
     plan.simulation->instruction_limit =
         std::clamp(10 * costs_of(planned).work.foresee(planned.effort()), least_instruction_limit,
@@ -193,8 +210,8 @@ void Trial::run_case(const Case& planned) {
   for (int repeat = 0; repeat < repeats; ++repeat) {
     const std::optional<Attempt> made = attempt(planned, plan_call(planned, repeat));
     if (!made) return;
-    if (simulated() && planned.tier == Tier::counted && !made->ends_session()) {
-      outcome_.counted_launches = made->simulation.launches;
+    if (is_counted(planned) && !made->ends_session()) {
+      outcome_.counted.push_back({&planned, made->simulation.launches});
     }
     if (!judge(planned, *made)) return;
     cost = std::min(cost, simulated() ? made->simulation.instructions : made->report.seconds);

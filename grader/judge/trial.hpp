@@ -26,13 +26,19 @@ struct Submission {
 /// One module's way through the cases on one device, smallest first.
 class Trial {
  public:
+  /// The launches of a simulated call whose counts were taken.
+  struct Counted {
+    const Case* planned;
+    std::vector<LaunchRecord> launches;
+  };
+
   struct Outcome {
     std::vector<Finding> findings;
     std::optional<Error> obstacle;
     bool unloadable = false;  // the findings are about `solve` itself or an undefined function
     std::vector<CaseOutcome> cases;
     Printed printed;
-    std::optional<std::vector<LaunchRecord>> counted_launches;
+    std::vector<Counted> counted;  // the counted case, and then perhaps the largest medium one
 
     bool is_clean() const { return !obstacle && !has_error(findings); }
   };
@@ -59,6 +65,7 @@ class Trial {
   };
 
   bool simulated() const { return device_ == DeviceKind::simulator; }
+  bool is_counted(const Case& planned) const;
   Costs& costs_of(const Case& planned);
   std::string reason_to_skip(const Case& planned);
   CallPlan plan_call(const Case& planned, int repeat);

@@ -76,6 +76,7 @@ Json describe(const Result& result) {
             {"findings", result.findings},
             {"counted_case", result.counted_case},
             {"kernels", result.kernels},
+            {"lesson", Json::array()},
             {"speedup", nullptr},
             {"amdahl", nullptr},
             {"other_speedups", Json::array()},
@@ -91,6 +92,13 @@ Json describe(const Result& result) {
     }
     json["speedup"] = describe_speedup(timed);
     json["amdahl"] = describe_amdahl(timed);
+  }
+  for (const LessonMeasure& measure : result.lesson) {
+    json["lesson"].push_back({{"what", measure.what},
+                              {"value", measure.value},
+                              {"at_least", or_null(measure.at_least)},
+                              {"at_most", or_null(measure.at_most)},
+                              {"met", measure.is_met()}});
   }
   constexpr const char* statuses[] = {"passed", "failed", "not-run"};
   for (const CaseOutcome& outcome : result.cases) {

@@ -49,6 +49,17 @@ void print_cases(Page& page, const Result& result) {
   }
 }
 
+// A check that was missed is among the findings.
+void print_lesson(Page& page, const Result& result) {
+  if (std::ranges::none_of(result.lesson, &LessonMeasure::is_met)) return;
+  page.line().put("Lesson", Tone::strong).line(" with " + result.counted_case);
+  for (const LessonMeasure& measure : result.lesson) {
+    if (!measure.is_met()) continue;
+    page.put("  " + measure.value_text())
+        .line(fmt::format(" ({})", measure.bound_text()), Tone::faint);
+  }
+}
+
 void print_output(Page& page, const Printed& printed) {
   if (printed.bytes == 0) return;
   page.line().put("Your output", Tone::strong).line(" with " + printed.case_name);
@@ -86,6 +97,7 @@ void print_result(Page& page, const Result& result) {
   if (result.verdict == Verdict::ungraded) page.line().explain(*result.obstacle, 2);
   print_findings(page, result.findings);
   print_output(page, result.printed);
+  print_lesson(page, result);
   for (const Performance& performance : result.performance) print_times(page, performance);
   if (!result.performance.empty()) print_amdahl(page, result.performance.front());
   if (!result.not_timed.empty()) page.line().paragraph("Not timed. " + result.not_timed, 2);

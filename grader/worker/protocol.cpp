@@ -11,7 +11,9 @@ namespace pmpp::worker {
 using Json = nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, capability, multiprocessors, driver_version,
-                                   has_watchdog, memory_bytes, free_bytes, l2_bytes)
+                                   has_watchdog, memory_bytes, free_bytes, l2_bytes,
+                                   threads_per_multiprocessor, blocks_per_multiprocessor,
+                                   shared_bytes_per_multiprocessor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ceilings, bytes_per_second, flops_per_second)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, libraries, simulated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoadSupport, path)

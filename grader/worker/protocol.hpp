@@ -44,6 +44,9 @@ struct Gpu {
   std::uint64_t memory_bytes = 0;
   std::uint64_t free_bytes = 0;
   std::uint64_t l2_bytes = 0;
+  int threads_per_multiprocessor = 0;
+  int blocks_per_multiprocessor = 0;
+  int shared_bytes_per_multiprocessor = 0;
 };
 
 struct Ceilings {

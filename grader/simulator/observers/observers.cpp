@@ -7,14 +7,16 @@
 namespace pmpp::simulator {
 
 void add_observers(Device& device) {
+  if (device.settings().examine || device.settings().count) {
+    device.add_observer(make_instruction_counter());
+    device.add_observer(make_access_counter());
+  }
   if (!device.settings().examine) return;
   // Races come first: they leave values unwritten, about which the later checks then keep quiet.
   device.add_observer(make_barrier_check(device));
   device.add_observer(make_race_check(device));
   device.add_observer(make_stream_check(device));
   add_memory_checks(device);
-  device.add_observer(make_instruction_counter());
-  device.add_observer(make_access_counter());
 }
 
 }  // namespace pmpp::simulator

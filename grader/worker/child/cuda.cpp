@@ -12,8 +12,11 @@ enum Attribute {
   multiprocessor_count = 16,
   kernel_exec_timeout = 17,
   l2_cache_size = 38,
+  threads_per_multiprocessor = 39,
   capability_major = 75,
   capability_minor = 76,
+  shared_per_multiprocessor = 81,
+  blocks_per_multiprocessor = 106,
 };
 
 int attribute(Attribute which) {
@@ -63,6 +66,9 @@ Gpu describe_gpu() {
   gpu.multiprocessors = attribute(multiprocessor_count);
   gpu.has_watchdog = attribute(kernel_exec_timeout) != 0;
   gpu.l2_bytes = attribute(l2_cache_size);
+  gpu.threads_per_multiprocessor = attribute(threads_per_multiprocessor);
+  gpu.blocks_per_multiprocessor = attribute(blocks_per_multiprocessor);
+  gpu.shared_bytes_per_multiprocessor = attribute(shared_per_multiprocessor);
   return gpu;
 }
 

@@ -1,0 +1,92 @@
+#include "grader/judge/estimate.hpp"
+
+#include <cmath>
+
+#include "grader/estimate/kernel_time.hpp"
+#include "grader/simulator/abi/device.hpp"
+
+namespace pmpp {
+namespace {
+
+// As on a GPU, where a slower case is left out.
+constexpr double longest_seconds = 0.25;
+
+// A grid that did not grow, and that fills the simulator's few SMs evenly and no more than once, is
+// taken to have been sized from the device.
+void fit_grid(KernelLoad& load, const GpuModel& model) {
+  namespace simulated = simulator::device;
+  const double per_sm = load["blocks"] / load["launches"] / simulated::multiprocessors;
+  if (per_sm != std::floor(per_sm) || per_sm > simulated::blocks_per_multiprocessor) return;
+  for (const char* name : {"blocks", "warps", "threads"}) {
+    load.counts[name] *=
+        static_cast<double>(model.gpu.multiprocessors) / simulated::multiprocessors;
+  }
+}
+
+worker::Transfers estimate_transfers(const Instance& instance, const Work& target,
+                                     const GpuModel& model) {
+  double in_bytes = 0;
+  double out_bytes = 0;
+  for (const ArgumentData& argument : instance.arguments()) {
+    if (argument.is_array_input()) in_bytes += argument.bytes();
+    if (argument.is_compared()) out_bytes += argument.bytes();
+  }
+  const double scale = target.bytes / instance.planned().work.bytes;
+  return {model.launch_seconds + scale * in_bytes / model.in_bytes_per_second,
+          model.launch_seconds + scale * out_bytes / model.out_bytes_per_second};
+}
+
+}  // namespace
+
+std::optional<Performance> estimate_performance(const Submission& submission, const Trial& trial,
+                                                const GpuModel& model) {
+  const std::vector<Trial::Counted>& counted = trial.outcome().counted;
+  if (counted.empty()) return std::nullopt;
+  const Case& first = *counted.front().planned;
+  const Trial::Counted* largest = &counted.front();
+  for (const Trial::Counted& call : counted) {
+    if (call.planned->shape.variant == first.shape.variant &&
+        call.planned->effort() > largest->planned->effort()) {
+      largest = &call;
+    }
+  }
+  const CountedCall smaller{first.work, counted.front().launches};
+  const CountedCall larger{largest->planned->work, largest->launches};
+
+  const Case* target = nullptr;
+  double seconds = 0;
+  const auto consider = [&](const Case& planned) {
+    double total = model.launch_seconds;
+    for (KernelLoad& load : extrapolate(smaller, larger, planned.work)) {
+      fit_grid(load, model);
+      total += estimate_seconds(load, model);
+    }
+    if (target != nullptr && (total > longest_seconds || !fits_host_memory(planned))) return;
+    target = &planned;
+    seconds = total;
+  };
+  consider(*largest->planned);
+  for (const Case& planned : submission.cases.cases()) {
+    if (planned.tier == Tier::large && planned.shape.variant == first.shape.variant)
+      consider(planned);
+  }
+
+  Performance performance{
+      .case_name = target->name,
+      .work = target->work,
+      .host = cpu_baseline(submission.cases, *target),
+      .gpu_name = model.gpu.name,
+      .estimated = true,
+      .transfers =
+          estimate_transfers(submission.cases.get(*largest->planned).instance, target->work, model),
+      .solve_copies = submission.exercise.task.host_pointers,
+      .ceilings = model.ceilings()};
+  if (performance.solve_copies) {
+    seconds += performance.transfer_seconds();
+    performance.transfers = {};
+  }
+  performance.gpu = {seconds, seconds, seconds, 0};
+  return performance;
+}
+
+}  // namespace pmpp

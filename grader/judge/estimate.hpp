@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "grader/estimate/gpu_model.hpp"
+#include "grader/judge/trial.hpp"
+
+namespace pmpp {
+
+/// The speed of a trial that has passed on the simulator, at the benchmark size: the host's times
+/// are measured, and the GPU's estimated. Empty if the counted case did not run.
+std::optional<Performance> estimate_performance(const Submission& submission, const Trial& trial,
+                                                const GpuModel& model);
+
+}  // namespace pmpp
