@@ -94,8 +94,11 @@ void note_transfer(const Object& object, Way way, std::uint64_t offset, std::uin
 void add_closing_notes() {
   Runtime& state = runtime();
   if (!state.device.settings().examine || state.context.fault != Status::success) return;
+  // A kernel that read the missing part has already been told why.
+  const bool is_explained =
+      std::ranges::count(state.device.report().findings, "count-as-size", &Finding::cause) != 0;
   for (const auto& [key, transfer] : state.history.transfers) {
-    if (transfer.finding) report(*transfer.finding);
+    if (transfer.finding && !is_explained) report(*transfer.finding);
   }
   // After an error, such as a failed copy or free, these would only repeat it.
   if (has_error(state.device.report().findings)) return;

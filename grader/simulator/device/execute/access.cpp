@@ -180,8 +180,14 @@ void Request::drop_invalid_lanes(const Region& region) {
   const InvalidAccess access{site(lanes),     kind_,         problem,
                              options_.size(), region.object, addresses.data(),
                              offsets.data()};
+  // nvcc widens loads of a variable up to its alignment, and only -G code shows the true ones.
+  const bool is_widened =
+      !grid.is_rehearsal && kind_ == AccessKind::load && problem == AccessProblem::out_of_bounds &&
+      region.object->kind == ObjectKind::variable &&
+      std::ranges::all_of(offsets,
+                          [&](std::uint64_t offset) { return offset < region.object->size; });
   const auto excuses = [&](const auto& observer) { return observer->excuses(access); };
-  if (std::ranges::any_of(grid.device.observers, excuses)) return;
+  if (is_widened || std::ranges::any_of(grid.device.observers, excuses)) return;
   bool is_reported = grid.is_rehearsal;
   for (const auto& observer : grid.device.observers)
     is_reported |= observer->invalid_access(access);
@@ -238,7 +244,14 @@ void Request::load(Transfer& values) {
     dropped &= ~part.lanes;
   }
   for (const unsigned lane : EachLane{dropped}) {
-    std::memset(&values.bytes[lane * options_.size()], 0, options_.size());
+    std::byte* value = &values.bytes[lane * options_.size()];
+    std::memset(value, 0, options_.size());
+    // The optimiser widens a load of three floats to four, so the part that is inside counts.
+    const Region region = locate(warp_, addresses[lane]);
+    const std::uint64_t offset = addresses[lane] - region.address;
+    if (region.object == nullptr || region.object->freed || offset >= region.object->size) continue;
+    std::memcpy(value, region.data + lane * region.lane_stride + offset,
+                std::min<std::uint64_t>(options_.size(), region.object->size - offset));
   }
   if (options_.order != Order::weak) ++warp_.polls;
 }

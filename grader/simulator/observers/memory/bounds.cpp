@@ -27,8 +27,8 @@ class BoundsCheck final : public MemoryCheck {
     if (use.kind == UndefinedUse::Kind::address) undefined_address_ = use.site.instruction;
   }
 
-  /// The optimiser may hoist or widen a load from on-chip memory, which cannot fault, and a library
-  /// may read ahead there. The -G run, which does neither, judges the student's own loads.
+  /// The optimiser may hoist a load from on-chip memory, which cannot fault, and a library
+  /// may read ahead there. The -G run, which hoists nothing, judges the student's own loads.
   bool excuses(const InvalidAccess& access) override {
     if (access.kind != AccessKind::load || access.problem != AccessProblem::out_of_bounds ||
         access.object->space == Space::global || is_rehearsal_) {

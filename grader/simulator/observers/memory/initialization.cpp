@@ -129,7 +129,7 @@ class InitializationCheck final : public MemoryCheck {
     const bool is_branch = use.kind == UndefinedUse::Kind::branch;
     pending_.push_back({use.origin, use.site.line->where,
                         is_branch ? "decides a condition" : "is used in an index or pointer",
-                        is_branch && !is_rehearsal_ ? Severity::note : Severity::error});
+                        is_rehearsal_ ? Severity::error : Severity::note});
   }
 
   /// A store counts once the host can see it.

@@ -94,9 +94,9 @@ Finding explain(const Origin& origin, const Writes& writes, const SourceLine& us
         "here?";
   }
   finding.message = thread_name(origin.block, origin.thread) + " read " + target +
-                    " before anything was written there. The value " + fate + '.';
+                    " before anything was written there. Garbage from this line " + fate + '.';
   if (used_at.line != 0 && !same_line(used_at, finding.where)) {
-    finding.related.insert(finding.related.begin(), {used_at, "the value matters here"});
+    finding.related.insert(finding.related.begin(), {used_at, "it matters here"});
   }
   return finding;
 }

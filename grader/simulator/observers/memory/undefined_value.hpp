@@ -21,7 +21,7 @@ struct Writes {
   bool had_early_exits = false;  // shared: threads of a block that used it missed a barrier
 };
 
-/// A finding at the line where an undefined value was first read. `fate` completes "The value ...",
+/// A finding at the line where an undefined value was first read. `fate` completes "Garbage ...",
 /// and `used_at` is where that happened.
 Finding explain(const Origin& origin, const Writes& writes, const SourceLine& used_at,
                 const std::string& fate, Names& names);
