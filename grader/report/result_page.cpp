@@ -28,12 +28,7 @@ void print_cases(Page& page, const Result& result) {
                                counted(count(Status::passed), "case"), count(Status::failed)),
                    2);
   }
-  if (result.no_gpu) {
-    const bool no_driver = contains(result.no_gpu->what(), "No NVIDIA driver");
-    page.paragraph(fmt::format("The simulator stands in for a GPU. {}{}", result.no_gpu->what(),
-                               no_driver ? "" : ' ' + result.no_gpu->remedy()),
-                   2, Tone::faint);
-  }
+  if (result.no_gpu) print_no_gpu(page, *result.no_gpu);
   if (result.not_examined) {
     page.paragraph(
         fmt::format("Not examined for races and stray reads. {}", result.not_examined->what()), 2,
@@ -76,6 +71,13 @@ void print_output(Page& page, const Printed& printed) {
 }
 
 }  // namespace
+
+void print_no_gpu(Page& page, const Error& reason) {
+  const bool no_driver = contains(reason.what(), "No NVIDIA driver");
+  page.paragraph(fmt::format("The simulator stands in for a GPU. {}{}", reason.what(),
+                             no_driver ? "" : ' ' + reason.remedy()),
+                 2, Tone::faint);
+}
 
 void print_headline(Page& page, const Result& result) {
   constexpr std::pair<const char*, Tone> labels[] = {{"PASS", Tone::good},

@@ -8,6 +8,8 @@
 
 namespace pmpp {
 
+/// Why `--device auto` chose the simulator.
+void print_no_gpu(Page& page, const Error& reason);
 /// The verdict and the exercise, on one line.
 void print_headline(Page& page, const Result& result);
 /// The whole report of one check.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "grader/support/error.hpp"
 #include "grader/support/text.hpp"
@@ -108,6 +109,7 @@ Program::Program(const Toolkit& toolkit, const ProgramFiles& files, std::optiona
   const Flags options = target + add_options(recipe, files);
   recipe.final_command = target + Flags{"-o", executable_name};
 
+  std::vector<Flags> debug_commands;
   for (const StudentSource& source : sources_) {
     const Flags common = options + source.add_to(recipe) + Flags{source.name_in_build()};
     const std::string folder = fmt::format("made{}", &source - sources_.data());
@@ -122,13 +124,32 @@ Program::Program(const Toolkit& toolkit, const ProgramFiles& files, std::optiona
                                              "--keep-dir", folder, "-o", object});
     if (!is_cuda(source.path())) continue;
     const fs::path ptx = fs::path(source.name_in_build()).filename().replace_extension(".ptx");
-    const SimulatedModule& files_made =
-        modules_.emplace_back(SimulatedModule{folder / ptx, folder + "/G.debug"});
-    recipe.commands.push_back(common + Flags{"-ptx", "-G", "-o", files_made.debug_ptx});
-    recipe.outputs = recipe.outputs + Flags{files_made.ptx, files_made.debug_ptx};
+    SimulatedModule& made = modules_.emplace_back(SimulatedModule{folder / ptx});
+    recipe.outputs.push_back(made.ptx);
+    // With -G, Thrust takes over ten seconds to compile.
+    if (contains(source.text(), "thrust/")) continue;
+    made.debug_ptx = folder + "/G.debug";
+    debug_commands.push_back(common + Flags{"-ptx", "-G", "-o", made.debug_ptx});
   }
   if (!links_device_code) recipe.final_command.emplace_back("--no-device-link");
   if (!capability) add_simulator_libraries(recipe, toolkit);
+  build_with(toolkit, recipe, debug_commands);
+}
+
+// Some right code needs the optimiser, so a program is built without -G if only that fails.
+void Program::build_with(const Toolkit& toolkit, const Recipe& recipe,
+                         const std::vector<Flags>& debug_commands) {
+  Recipe both = recipe;
+  for (const Flags& command : debug_commands) {
+    both.commands.push_back(command);
+    both.outputs.push_back(command.back());
+  }
+  build_ = pmpp::build(toolkit, both);
+  const int first_debug_command = static_cast<int>(recipe.commands.size());
+  if (build_.failed_command < first_debug_command ||
+      std::cmp_greater_equal(build_.failed_command, both.commands.size()))
+    return;
+  for (SimulatedModule& made : modules_) made.debug_ptx.clear();
   build_ = pmpp::build(toolkit, recipe);
 }
 
@@ -172,7 +193,8 @@ std::vector<Finding> Program::diagnostics() const {
 SimulationSettings Program::settings() const {
   SimulationSettings settings;
   for (const SimulatedModule& files : modules_) {
-    settings.modules.push_back({build_.folder / files.ptx, build_.folder / files.debug_ptx});
+    settings.modules.push_back({build_.folder / files.ptx,
+                                files.debug_ptx.empty() ? "" : build_.folder / files.debug_ptx});
   }
   for (std::size_t i = 0; i < sources_.size(); ++i) {
     for (const char* name : {"student", "headers"})

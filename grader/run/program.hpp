@@ -38,6 +38,8 @@ class Program {
  private:
   std::vector<std::string> add_options(Recipe& recipe, const ProgramFiles& files) const;
   void add_simulator_libraries(Recipe& recipe, const Toolkit& toolkit);
+  void build_with(const Toolkit& toolkit, const Recipe& recipe,
+                  const std::vector<std::vector<std::string>>& debug_commands);
 
   std::vector<StudentSource> sources_;
   std::vector<fs::path> include_folders_;

@@ -16,6 +16,19 @@
 namespace pmpp {
 namespace {
 
+// The GPU's compute capability, once it has run a kernel; none for the simulator.
+std::optional<int> choose_gpu(const Toolkit& toolkit, DeviceChoice choice,
+                              std::optional<Error>& obstacle) {
+  if (choice == DeviceChoice::simulator) return std::nullopt;
+  try {
+    return start_gpu_worker(toolkit).gpu.capability;
+  } catch (const Error& error) {
+    if (choice == DeviceChoice::gpu) throw;
+    obstacle = error;
+    return std::nullopt;
+  }
+}
+
 ExitStatus execute(Command command, const fs::path& output_file) {
   Descriptor output;
   if (!output_file.empty()) {
@@ -65,8 +78,10 @@ int RunResult::exit_code() const {
 }
 
 RunResult run_program(const Toolkit& toolkit, const RunRequest& request) {
-  const Program program(toolkit, request.files, request.capability);
-  RunResult result{.simulated = !request.capability};
+  RunResult result;
+  const std::optional<int> capability = choose_gpu(toolkit, request.device, result.no_gpu);
+  result.simulated = !capability;
+  const Program program(toolkit, request.files, capability);
   result.findings = program.diagnostics();
   if (!program.build().succeeded) return result;
 

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "grader/judge/machine.hpp"
 #include "grader/run/program.hpp"
+#include "grader/support/error.hpp"
 #include "grader/support/process.hpp"
 
 namespace pmpp {
@@ -13,13 +15,14 @@ namespace pmpp {
 struct RunRequest {
   ProgramFiles files;
   std::vector<std::string> arguments;
-  std::optional<int> capability;  // of the GPU to run on; none for the simulator
+  DeviceChoice device = DeviceChoice::automatic;
   std::uint64_t seed = 0;
   bool capture_output = false;  // keep standard output in the result instead of passing it on
 };
 
 struct RunResult {
   bool simulated = false;
+  std::optional<Error> no_gpu;       // why the simulator stands in, if it was not asked for
   std::optional<ExitStatus> status;  // none if it did not compile, or the simulator had to stop it
   std::string output;
   std::vector<Finding> findings;  // the compiler's, then the simulator's
