@@ -27,7 +27,7 @@ Propagation propagation_of(std::string_view opcode, std::string_view mnemonic) {
 bool decode_any(Decoder& decoder) {
   if (decode_move(decoder) || decode_load_or_store(decoder) || decode_control(decoder) ||
       decode_atomic(decoder) || decode_barrier(decoder) || decode_collective(decoder) ||
-      decode_async_copy(decoder)) {
+      decode_memory_barrier(decoder) || decode_async_copy(decoder)) {
     return true;
   }
   decoder.instruction.propagation = propagation_of(decoder.opcode(), decoder.instruction.mnemonic);

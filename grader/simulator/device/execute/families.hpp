@@ -11,6 +11,7 @@ namespace pmpp::simulator {
 bool decode_move(Decoder& decoder);
 bool decode_load_or_store(Decoder& decoder);
 bool decode_atomic(Decoder& decoder);
+bool decode_memory_barrier(Decoder& decoder);
 bool decode_async_copy(Decoder& decoder);
 bool decode_control(Decoder& decoder);
 bool decode_barrier(Decoder& decoder);
