@@ -12,6 +12,7 @@
 namespace pmpp::simulator {
 namespace {
 
+constexpr std::uint64_t reserved_shared_bytes = 288;
 constexpr unsigned narrowest_shared_shift = 18;  // leaves room for a whole block's shared memory
 
 std::string real_path(const std::string& path) {
@@ -106,9 +107,9 @@ void Program::place_shared_variables() {
   for (const ptx::Function& function : module_.functions) collect(function.variables);
 
   // Slot 0 is left for null pointers. Addresses stay positive as 32-bit integers.
-  while ((shared.size() + 2) << shared_shift_ > std::uint64_t{1} << 31) --shared_shift_;
+  while ((shared.size() + 3) << shared_shift_ > std::uint64_t{1} << 31) --shared_shift_;
   if (shared_shift_ < narrowest_shared_shift) {
-    throw ptx::ParseError("the PTX has more than 8,190 shared variables");
+    throw ptx::ParseError("the PTX has more than 8,189 shared variables");
   }
   std::uint64_t slot = 0;
   const auto next_address = [&] {
@@ -116,6 +117,13 @@ void Program::place_shared_variables() {
   };
   dynamic_shared_ = &device_.memory.describe(
       {.address = next_address(), .space = Space::shared, .kind = ObjectKind::dynamic_shared});
+  if (contains(*module_.text, reserved_shared_register)) {
+    reserved_shared_ = &device_.memory.describe({.address = next_address(),
+                                                 .size = reserved_shared_bytes,
+                                                 .space = Space::shared,
+                                                 .kind = ObjectKind::internal,
+                                                 .name = "the groups' scratch memory"});
+  }
   for (const ptx::Variable* variable : shared) {
     objects_[variable] =
         variable->is_extern ? dynamic_shared_

@@ -13,6 +13,9 @@ namespace pmpp::simulator {
 
 struct DeviceState;
 
+/// Cooperative groups of several warps find their scratch memory through this register.
+inline constexpr std::string_view reserved_shared_register = "%reserved_smem_offset_1";
+
 /// What a kernel and all that it can call need.
 struct Footprint {
   std::vector<std::pair<Object*, std::uint64_t>> shared;  // with their packed offsets
@@ -34,6 +37,8 @@ class Program {
   /// Null for a local, a parameter, or an `extern` that nothing defines.
   [[nodiscard]] Object* object_of(const ptx::Variable& variable) const;
   [[nodiscard]] Object& dynamic_shared() const { return *dynamic_shared_; }
+  /// The driver's scratch memory in each block; null if the module never asks for it.
+  [[nodiscard]] Object* reserved_shared() const { return reserved_shared_; }
   /// Shared addresses with the same bits from this one up belong to the same object.
   [[nodiscard]] unsigned shared_shift() const { return shared_shift_; }
 
@@ -64,6 +69,7 @@ class Program {
   std::vector<const ptx::Variable*> own_variables_;
   std::unordered_map<const ptx::Function*, Footprint> footprints_;
   Object* dynamic_shared_ = nullptr;
+  Object* reserved_shared_ = nullptr;
   unsigned shared_shift_ = 24;
   bool is_initialised_ = false;
 };

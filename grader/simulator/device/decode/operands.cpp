@@ -75,6 +75,9 @@ Operand FunctionBuilder::source(const ptx::Operand& operand, Type type) {
   }
   if (type == Type::pred) unknown(operand.name);
   if (operand.name == "WARP_SZ") return literal(warp_size, type);
+  if (operand.name == reserved_shared_register) {
+    return literal(routine_.program->reserved_shared()->address - shared_window, type);
+  }
   if (const auto special = read_special_register(operand.name, lane_bytes(type))) {
     return computed(*special, {}, type);
   }

@@ -90,6 +90,10 @@ std::vector<Object*> prepare_shared_memory(Grid& grid, const ptx::Function& kern
   dynamic.symbol = footprint.dynamic_shared_symbol;
   dynamic.name = variable_name(dynamic.symbol);
   place(dynamic, dynamic_offset);
+  if (Object* reserved = grid.program.reserved_shared()) {
+    place(*reserved, align_up(bytes, 16));
+    grid.shared_bytes = static_cast<std::uint32_t>(reserved->packed_offset + reserved->size);
+  }
   return objects;
 }
 
