@@ -7,4 +7,4 @@ target_compile_options(pmpp PRIVATE -O0)
 
 pmpp_place(pmpp bin)
 add_dependencies(pmpp pmpp-simulator pmpp-worker)
-pmpp_share(course.json data exercises solutions)
+pmpp_share(course.json data exercises peers solutions)

@@ -53,11 +53,10 @@ class Check final : public Command {
 
  private:
   std::vector<const Exercise*> choose(const Course& opened) {
-    if (all_ && !names_.empty())
-      throw UsageError("Give --all or the names of exercises, not both.");
-    if (all_) {
-      for (const Exercise& exercise : opened.exercises) names_.push_back(exercise.id);
-    }
+    if (all_ && (!names_.empty() || !file_.file.empty()))
+      throw UsageError("--all goes with neither an exercise's name nor --file.");
+
+    if (all_) return opened.all();
     if (names_.empty() && !file_.file.empty()) names_ = {fs::path(file_.file).stem()};
     if (names_.empty()) {
       throw UsageError("Which exercise?",

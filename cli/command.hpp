@@ -75,6 +75,7 @@ const Exercise& select_one(const Course& course, const std::string& name);
 std::unique_ptr<Command> amdahl_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> course_record_command();
+std::unique_ptr<Command> course_verify_command();
 std::unique_ptr<Command> doctor_command();
 std::unique_ptr<Command> list_command();
 std::unique_ptr<Command> run_command();

@@ -28,7 +28,7 @@ class List final : public Command {
       for (const Exercise& exercise : opened.exercises) {
         if (exercise.chapter != chapter.number) continue;
         page.put(fmt::format("  {:<26} {}", exercise.id, exercise.title));
-        page.line(exercise.capstone ? " (capstone)" : "", Tone::faint);
+        page.line(exercise.peer ? " (capstone)" : "", Tone::faint);
       }
     }
     return 0;

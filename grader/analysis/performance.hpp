@@ -11,6 +11,13 @@
 
 namespace pmpp {
 
+/// Another program's time on the same job.
+struct Comparison {
+  std::string name;
+  double seconds = 0;
+  double ratio = 0;  // the median of the student's time over this one's, in alternating runs
+};
+
 /// The times of one exercise at one benchmark size, in seconds, and what follows from them.
 struct Performance {
   std::string case_name;
@@ -23,8 +30,9 @@ struct Performance {
   worker::Transfers transfers;  // zero where `solve` does its own copies
   bool solve_copies = false;
   worker::Ceilings ceilings;
-  std::optional<double> reference;        // the reference solution's time
-  std::optional<double> reference_ratio;  // the median of gpu / reference over alternating runs
+  std::optional<Comparison> reference;  // the course's solution
+  std::optional<Comparison> peer;
+  std::string peer_missing;  // why a capstone's peer was not timed
 
   double kernel_speedup() const { return host.cpu / gpu.median; }
   double speedup_over_all_cores() const { return host.all_cores / gpu.median; }

@@ -46,6 +46,14 @@ fs::path Course::solution_file(const Exercise& exercise) const {
   return file_in(root / "solutions", exercise, ".cu");
 }
 
+fs::path Course::peer_file(const Exercise& exercise) const {
+  return file_in(root / "peers", exercise, ".cu");
+}
+
+fs::path Course::chapter_file(const Chapter& chapter) const {
+  return root / "exercises" / chapter_name(chapter.number) / "README.md";
+}
+
 fs::path Course::student_file(const Exercise& exercise) const {
   const fs::path here = fs::current_path() / (exercise.id + ".cu");
   return fs::exists(here) && here != solution_file(exercise) ? here : stub_file(exercise);
@@ -54,6 +62,13 @@ fs::path Course::student_file(const Exercise& exercise) const {
 fs::path Course::golden_folder(const Problem& problem) const {
   const fs::path own = root / "data" / problem.name;
   return fs::exists(own) ? own : shipped_root() / "data" / problem.name;
+}
+
+std::vector<const Exercise*> Course::all() const {
+  std::vector<const Exercise*> every;
+  every.reserve(exercises.size());
+  for (const Exercise& exercise : exercises) every.push_back(&exercise);
+  return every;
 }
 
 std::vector<const Exercise*> Course::select(const std::vector<std::string>& names) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,12 +10,19 @@
 
 namespace pmpp {
 
+/// What a capstone is timed against: a file under peers/, or one of the GPU's ceilings.
+struct Peer {
+  std::string name;
+  std::string ceiling;  // "bandwidth" or "arithmetic"; empty for a file
+  std::vector<std::string> libraries;
+};
+
 struct Exercise {
   std::string id;  // such as "ch10-reduction"
   int chapter = 0;
   std::string title;
   double points = 0;
-  bool capstone = false;
+  std::optional<Peer> peer;  // capstones have one
   std::vector<std::string> hints;
   Task task;
   std::vector<std::string> libraries;  // to link, such as "cublas"
@@ -39,11 +47,14 @@ struct Course {
   fs::path stub_file(const Exercise& exercise) const;
   fs::path lesson_file(const Exercise& exercise) const;
   fs::path solution_file(const Exercise& exercise) const;
+  fs::path peer_file(const Exercise& exercise) const;
+  fs::path chapter_file(const Chapter& chapter) const;
   /// The student's copy: ID.cu in the current folder if there is one, else the stub itself.
   fs::path student_file(const Exercise& exercise) const;
   /// The course's own golden files for a problem, or else pmpp's.
   fs::path golden_folder(const Problem& problem) const;
 
+  std::vector<const Exercise*> all() const;
   /// The exercises that ids and chapter names ("ch10") stand for. Throws a UsageError that suggests
   /// the nearest id.
   std::vector<const Exercise*> select(const std::vector<std::string>& names) const;

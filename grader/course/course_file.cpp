@@ -85,15 +85,32 @@ Task read_task(const Fields& fields) {
   return task;
 }
 
+std::vector<std::string> read_libraries(const Fields& fields) {
+  std::vector<std::string> libraries = fields.texts("libraries");
+  if (!std::ranges::all_of(libraries, is_plain_name)) {
+    throw fields.complaint(R"("libraries" must hold plain names, such as "cublas")");
+  }
+  return libraries;
+}
+
+std::optional<Peer> read_peer(const Fields& exercise) {
+  if (!exercise.has("peer")) return std::nullopt;
+  const Fields fields = exercise.object("peer", {"name", "ceiling", "libraries"});
+  const Peer peer{fields.text("name"), fields.text("ceiling", ""), read_libraries(fields)};
+  if (fields.has("ceiling"))
+    fields.require_choice("ceiling", peer.ceiling, {"bandwidth", "arithmetic"});
+  return peer;
+}
+
 Exercise read_exercise(const Fields& fields, int chapter) {
   Exercise exercise{.id = fields.text("id"),
                     .chapter = chapter,
                     .title = fields.text("title"),
                     .points = fields.number("points", 10),
-                    .capstone = fields.flag("capstone"),
+                    .peer = read_peer(fields),
                     .hints = fields.texts("hints"),
                     .task = read_task(fields),
-                    .libraries = fields.texts("libraries"),
+                    .libraries = read_libraries(fields),
                     .minimum_capability =
                         static_cast<int>(std::lround(10 * fields.number("minimum_capability", 0))),
                     .tolerated_races = fields.texts("tolerated_races"),
@@ -104,9 +121,7 @@ Exercise read_exercise(const Fields& fields, int chapter) {
     throw fields.complaint(fmt::format(
         "the id must start with \"{}\" and hold only small letters, digits and hyphens", prefix));
   }
-  if (!std::ranges::all_of(exercise.libraries, is_plain_name)) {
-    throw fields.complaint(R"("libraries" must hold plain names, such as "cublas")");
-  }
+
   for (const std::string& argument : exercise.tolerated_races) {
     fields.require_choice("tolerated_races", argument,
                           names_of(exercise.task.description.parameters));
@@ -134,7 +149,7 @@ Course read_course(const fs::path& root) {
                                            "title",
                                            "problem",
                                            "points",
-                                           "capstone",
+                                           "peer",
                                            "hints",
                                            "pointers",
                                            "scratch",

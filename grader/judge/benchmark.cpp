@@ -20,43 +20,35 @@ bool wants_more(const std::vector<double>& samples, const Stopwatch& clock) {
   return samples.size() < steady_samples || spread_of(samples).relative_width() > steady_width;
 }
 
-std::optional<double> time_reference(Session& reference, const PreparedCase& prepared) {
-  const Attempt made = reference.attempt(
-      prepared, {.window = prepared.instance.first_window(), .timed = true, .compare = false});
-  if (made.ends_session() || made.activity.gpu_memory_ran_out > 0) return std::nullopt;
-  return made.report.seconds;
-}
-
-// The two take turns, so that a clock that drifts favours neither.
-bool sample(Trial& trial, Session*& reference, const PreparedCase& prepared, const Case& planned,
-            Performance& performance) {
-  if (reference != nullptr && !time_reference(*reference, prepared))
-    reference = nullptr;  // its warm-up
-  // Another case may have run since this one did, and its pool and pages be cold again.
+// They take turns, so that a clock that drifts favours nobody.
+bool sample(Trial& trial, Rival& reference, Rival& peer, const PreparedCase& prepared,
+            const Case& planned, Performance& performance) {
+  reference.warm_up(prepared);
+  peer.warm_up(prepared);
+  // Another case may have run since this one did, so that the pool is cold again.
   if (!trial.time_again(planned)) return false;
 
-  std::vector<double> own;
-  std::vector<double> theirs;
-  std::vector<double> ratios;
-  for (const Stopwatch clock; wants_more(own, clock);) {
+  std::vector<double> samples;
+  for (const Stopwatch clock; wants_more(samples, clock);) {
     const std::optional<double> seconds = trial.time_again(planned);
     if (!seconds) break;
-    own.push_back(*seconds);
-    if (reference == nullptr) continue;
-    if (const std::optional<double> reference_seconds = time_reference(*reference, prepared)) {
-      theirs.push_back(*reference_seconds);
-      ratios.push_back(*seconds / *reference_seconds);
-    } else {
-      reference = nullptr;
-    }
+    samples.push_back(*seconds);
+    reference.take_turn(prepared, *seconds);
+    peer.take_turn(prepared, *seconds);
   }
-  if (own.empty() || !trial.outcome().is_clean()) return false;
-  performance.gpu = spread_of(own);
-  if (!theirs.empty()) {
-    performance.reference = spread_of(theirs).median;
-    performance.reference_ratio = spread_of(ratios).median;
-  }
+  if (samples.empty() || !trial.outcome().is_clean()) return false;
+  performance.gpu = spread_of(samples);
+  performance.reference = reference.comparison();
+  performance.peer = peer.comparison();
+  performance.peer_missing = peer.trouble();
   return true;
+}
+
+Comparison compare_with_ceiling(const Peer& peer, const Performance& timed) {
+  const double seconds = peer.ceiling == "bandwidth"
+                             ? timed.work.bytes / timed.ceilings.bytes_per_second
+                             : timed.work.flops / timed.ceilings.flops_per_second;
+  return {peer.name, seconds, timed.gpu.median / seconds};
 }
 
 worker::Transfers transfers_of(Session& session, const Task& task, const Instance& instance) {
@@ -92,20 +84,24 @@ std::vector<const Case*> benchmark_cases(const CaseStore& store,
   return chosen;
 }
 
-std::vector<Performance> run_benchmark(const Submission& submission, Trial& trial,
-                                       Session* reference) {
+std::vector<Performance> run_benchmark(const Submission& submission, Trial& trial, Rival& reference,
+                                       Rival& peer) {
   const Task& task = submission.exercise.task;
   std::vector<Performance> timings;
   for (const Case* planned : benchmark_cases(submission.cases, trial.outcome().cases)) {
     Performance performance{
         .case_name = planned->name, .work = planned->work, .solve_copies = task.host_pointers};
-    if (!sample(trial, reference, submission.cases.get(*planned), *planned, performance)) break;
+    if (!sample(trial, reference, peer, submission.cases.get(*planned), *planned, performance))
+      break;
     Session* session = trial.session();
     if (session == nullptr) break;
     performance.gpu_name = session->worker().gpu.name;
     if (!task.host_pointers)
       performance.transfers = transfers_of(*session, task, submission.cases.get(*planned).instance);
     performance.ceilings = ceilings_of(session->worker());
+    const std::optional<Peer>& named = submission.exercise.peer;
+    if (named && !named->ceiling.empty())
+      performance.peer = compare_with_ceiling(*named, performance);
     performance.host = cpu_baseline(submission.cases, *planned);
     timings.push_back(performance);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "grader/judge/rival.hpp"
 #include "grader/judge/trial.hpp"
 
 namespace pmpp {
@@ -9,8 +10,7 @@ std::vector<const Case*> benchmark_cases(const CaseStore& store,
                                          const std::vector<CaseOutcome>& outcomes);
 
 /// Times a trial that has passed on a GPU. Every timed call is checked, so this can still fail it.
-/// `reference` runs the course's solution in a process of its own, call for call; it may be null.
-std::vector<Performance> run_benchmark(const Submission& submission, Trial& trial,
-                                       Session* reference);
+std::vector<Performance> run_benchmark(const Submission& submission, Trial& trial, Rival& reference,
+                                       Rival& peer);
 
 }  // namespace pmpp

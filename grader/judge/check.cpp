@@ -118,10 +118,11 @@ Verdict verdict_of(const Result& result) {
   return result.obstacle ? Verdict::ungraded : Verdict::pass;
 }
 
-void time_on_gpu(const Submission& submission, Trial& trial, std::unique_ptr<Session> reference,
+void time_on_gpu(const Course& course, const Submission& submission, Trial& trial, Rival reference,
                  Result& result) {
+  Rival peer = Rival::peer(course, submission);
   try {
-    result.performance = run_benchmark(submission, trial, reference.get());
+    result.performance = run_benchmark(submission, trial, reference, peer);
     if (result.performance.empty()) result.not_timed = "There is not enough free GPU memory.";
   } catch (const Error& error) {
     result.not_timed = error.what();
@@ -138,11 +139,11 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   const bool gpu_likely = gpu_wanted && last_seen_capability();
   submission.cases.prepare_ahead(gpu_likely ? Tier::large : Tier::medium);
   auto examining = std::async(launch, enter_simulator, std::cref(submission));
-  const fs::path solution = course.solution_file(submission.exercise);
+
   const auto start_reference = [&] {
-    return std::async(launch, enter_reference, std::cref(submission), solution);
+    return std::async(launch, Rival::reference, std::cref(course), std::cref(submission));
   };
-  std::future<std::unique_ptr<Session>> reference;
+  std::future<Rival> reference;
   if (gpu_likely && options.timed) reference = start_reference();
 
   Contestant gpu = gpu_wanted ? enter_gpu(submission) : Contestant{};
@@ -178,7 +179,7 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   if (verdict_of(result) == Verdict::pass) check_lesson(submission, simulator.trial.get(), result);
 
   if (verdict_of(result) == Verdict::pass && options.timed && on_gpu) {
-    time_on_gpu(submission, trial, reference.get(), result);
+    time_on_gpu(course, submission, trial, reference.get(), result);
   }
   if (verdict_of(result) == Verdict::pass && options.timed && !on_gpu) {
     estimate(submission, trial, options.model, result);
@@ -203,7 +204,7 @@ Result check(const Course& course, const Exercise& exercise, const fs::path& fil
                 .seed = options.seed,
                 .device = gpu_expected ? DeviceKind::gpu : DeviceKind::simulator};
   try {
-    if (is_untouched_stub(course, exercise, file, source.text())) {
+    if (!options.judge_stub && is_untouched_stub(course, exercise, file, source.text())) {
       result.verdict = Verdict::not_started;
       return result;
     }

@@ -11,6 +11,7 @@ struct CheckOptions {
   std::uint64_t seed = 0;
   double time_limit_seconds = 10;  // for one call of `solve`
   bool timed = true;               // whether a pass also gets its speedup
+  bool judge_stub = false;         // instead of calling it not started
   std::string model;               // the GPU that times are estimated for, when there is none
 };
 

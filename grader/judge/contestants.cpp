@@ -4,27 +4,10 @@
 
 #include <future>
 
-#include "grader/judge/signature.hpp"
 #include "grader/support/text.hpp"
 
 namespace pmpp {
 namespace {
-
-// The build begins for the GPU that was here last time, while CUDA starts.
-std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
-                                                         int minimum_capability) {
-  const std::optional<int> guess = last_seen_capability();
-  std::future<ExerciseModule> early;
-  if (guess) early = std::async(std::launch::async, build_for_gpu, std::cref(request), *guess);
-  StartedWorker started = start_gpu_worker(request.toolkit);
-  const int capability = started.gpu.capability;
-  if (capability < minimum_capability) {
-    throw Error(fmt::format("This exercise needs compute capability {:.1f}, and the {} has {:.1f}.",
-                            minimum_capability / 10.0, started.gpu.name, capability / 10.0));
-  }
-  return {std::move(started),
-          guess == capability ? early.get() : build_for_gpu(request, capability)};
-}
 
 Contestant enter(const Submission& submission, DeviceKind device, StartedWorker started,
                  ExerciseModule module) {
@@ -46,6 +29,22 @@ ModuleRequest module_request(const Submission& submission, const StudentSource& 
     request.parameter_types.push_back(type_text(parameter));
   }
   return request;
+}
+
+// The build begins for the GPU that was here last time, while CUDA starts.
+std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
+                                                         int minimum_capability) {
+  const std::optional<int> guess = last_seen_capability();
+  std::future<ExerciseModule> early;
+  if (guess) early = std::async(std::launch::async, build_for_gpu, std::cref(request), *guess);
+  StartedWorker started = start_gpu_worker(request.toolkit);
+  const int capability = started.gpu.capability;
+  if (capability < minimum_capability) {
+    throw Error(fmt::format("This exercise needs compute capability {:.1f}, and the {} has {:.1f}.",
+                            minimum_capability / 10.0, started.gpu.name, capability / 10.0));
+  }
+  return {std::move(started),
+          guess == capability ? early.get() : build_for_gpu(request, capability)};
 }
 
 Contestant enter_gpu(const Submission& submission) {
@@ -75,25 +74,6 @@ Contestant enter_simulator(const Submission& submission) {
     return contestant;
   } catch (const Error& error) {
     return {.obstacle = error};
-  }
-}
-
-std::unique_ptr<Session> enter_reference(const Submission& submission, const fs::path& solution) {
-  try {
-    const StudentSource source(solution);
-    if (source.text() == submission.source.text()) return nullptr;
-    auto [started, module] =
-        start_and_build(module_request(submission, source), submission.exercise.minimum_capability);
-    if (!module.build.succeeded) return nullptr;
-    const Task& task = submission.exercise.task;
-    auto session =
-        std::make_unique<Session>(std::move(started), task, submission.time_limit_seconds, 0);
-    if (check_loaded(task, source, session->load(module.library(), std::nullopt))) return nullptr;
-    return session;
-  } catch (const Error&) {
-    return nullptr;
-  } catch (const worker::Stopped&) {
-    return nullptr;
   }
 }
 

@@ -18,12 +18,13 @@ struct Contestant {
 
 ModuleRequest module_request(const Submission& submission, const StudentSource& source);
 
+/// Starts a GPU worker while the module builds. Throws an Error if there is no GPU that will do.
+std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
+                                                         int minimum_capability);
+
 /// No case has run yet.
 Contestant enter_gpu(const Submission& submission);
 /// The cases that the simulator examines have run.
 Contestant enter_simulator(const Submission& submission);
-/// The course's solution in a GPU worker of its own. Null if it is absent, or the file being
-/// checked.
-std::unique_ptr<Session> enter_reference(const Submission& submission, const fs::path& solution);
 
 }  // namespace pmpp

@@ -19,6 +19,11 @@ Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
+Json describe(const std::optional<Comparison>& other) {
+  if (!other) return nullptr;
+  return {{"name", other->name}, {"seconds", other->seconds}, {"ratio", other->ratio}};
+}
+
 Json describe(const std::optional<Error>& error) {
   return error ? Json{{"cause", error->what()}, {"remedy", error->remedy()}} : Json();
 }
@@ -32,7 +37,8 @@ Json describe_speedup(const Performance& timed) {
           {"cores", timed.host.cores},
           {"cpu_share", timed.host.cpu_share},
           {"samples", timed.gpu.samples},
-          {"reference_ratio", or_null(timed.reference_ratio)},
+          {"reference", describe(timed.reference)},
+          {"peer", describe(timed.peer)},
           {"seconds",
            {{"serial", timed.host.serial},
             {"cpu", timed.host.cpu},
@@ -41,8 +47,7 @@ Json describe_speedup(const Performance& timed) {
             {"out", timed.transfers.out_seconds},
             {"gpu", timed.gpu.median},
             {"gpu_low", timed.gpu.low},
-            {"gpu_high", timed.gpu.high},
-            {"reference", or_null(timed.reference)}}},
+            {"gpu_high", timed.gpu.high}}},
           {"gb_per_second", timed.bytes_per_second() / 1e9},
           {"gb_per_second_ceiling", timed.ceilings.bytes_per_second / 1e9},
           {"gflop_per_second", timed.flops_per_second() / 1e9},
@@ -124,7 +129,7 @@ std::string course_json(const Course& course) {
                     {"chapter", exercise.chapter},
                     {"title", exercise.title},
                     {"points", exercise.points},
-                    {"capstone", exercise.capstone},
+                    {"capstone", exercise.peer.has_value()},
                     {"file", course.student_file(exercise).string()},
                     {"lesson", course.lesson_file(exercise).string()}});
   }

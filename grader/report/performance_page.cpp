@@ -37,9 +37,14 @@ void print_times(Page& page, const Performance& performance) {
                                   : fmt::format("median of {} runs, spread {:.1f}%", gpu.samples,
                                                 100 * gpu.relative_width()));
   if (performance.reference) {
-    print_row(page, "reference solution", format_seconds(*performance.reference),
-              fmt::format("yours takes {} as long", times(*performance.reference_ratio)));
+    print_row(page, "reference solution", format_seconds(performance.reference->seconds),
+              fmt::format("yours takes {} as long", times(performance.reference->ratio)));
   }
+  if (const auto& peer = performance.peer) {
+    print_row(page, peer->name, format_seconds(peer->seconds),
+              fmt::format("you: {:.0f}% of {}", 100 / peer->ratio, peer->name));
+  }
+  page.paragraph(performance.peer_missing, 2, Tone::faint);
   print_row(page, "one CPU core", format_seconds(host.cpu),
             fmt::format("{}speedup {}{}", mark, times(performance.kernel_speedup()),
                         host.cpu_share < 1 ? fmt::format(" (scaled from {}% of the job)",

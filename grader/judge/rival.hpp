@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "grader/judge/trial.hpp"
+
+namespace pmpp {
+
+/// The course's solution or a capstone's peer, in a GPU worker of its own, timed turn about with
+/// the student's code. Nothing that goes wrong with it touches the verdict: it just drops out.
+class Rival {
+ public:
+  /// Absent if the course has no solution, or that is the file being checked.
+  static Rival reference(const Course& course, const Submission& submission);
+  static Rival peer(const Course& course, const Submission& submission);
+
+  /// Begins a case, and checks that this rival's answer to it is right.
+  void warm_up(const PreparedCase& prepared);
+  void take_turn(const PreparedCase& prepared, double student_seconds);
+
+  std::optional<Comparison> comparison() const;
+  /// Why it dropped out.
+  const std::string& trouble() const { return trouble_; }
+
+ private:
+  Rival() = default;
+  Rival(std::string name, const Submission& submission, const fs::path& file,
+        const std::vector<std::string>& libraries);
+  std::optional<double> call(const PreparedCase& prepared, bool compare);
+  void drop_out(std::string_view reason);
+
+  std::string name_;
+  std::unique_ptr<Session> session_;
+  std::string trouble_;
+  std::vector<double> seconds_;
+  std::vector<double> ratios_;
+};
+
+}  // namespace pmpp

@@ -1,0 +1,2 @@
+def expected(a, b, n):
+    return {"c": a[:n] + b[:n]}
