@@ -45,10 +45,11 @@ class BoundsCheck final : public MemoryCheck {
   void launch_end(const LaunchEvent& event, Outcome outcome) override {
     MemoryCheck::launch_end(event, outcome);
     rehearsal_failed_ = is_rehearsal_ && !accesses_.empty();
-    std::ranges::stable_sort(accesses_, {}, &BadAccess::block_number);
+    std::multimap<std::uint64_t, const BadAccess*> by_block;
+    for (const BadAccess& access : accesses_) by_block.emplace(access.block_number, &access);
     std::vector<Finding> findings;
-    for (const BadAccess& access : accesses_) {
-      if (!is_known(access)) add(explain(access, launch_, names_), access, findings);
+    for (const auto& [block, access] : by_block) {
+      if (!is_known(*access)) add(explain(*access, launch_, names_), *access, findings);
     }
     for (const BadAccess& access : accesses_) {
       known_lines_.insert(access.line);

@@ -74,6 +74,10 @@ class InitializationCheck final : public MemoryCheck {
   }
 
   void host_access(const HostAccess& access) override {
+    // The grader's own poisoning of an output, or read of scratch, has no line of the student's.
+    if (access.object->kind == ObjectKind::argument && access.where.line == 0 &&
+        !access.is_compared)
+      return;
     if (access.kind == HostAccess::Kind::write || access.kind == HostAccess::Kind::fill) {
       Writes& writes = writes_to(*access.object);
       if (access.offset + access.size <= writes.host_end) return;
@@ -174,9 +178,6 @@ class InitializationCheck final : public MemoryCheck {
     host_saw_results_ = true;
     const Object& object = *access.object;
     if (object.shadow.empty() || origins_.empty()) return;
-    // The grader's own read of a scratch argument comes from no line of the student's.
-    if (object.kind == ObjectKind::argument && !access.is_compared && access.where.line == 0)
-      return;
     const ObjectView view = names_.view(object, static_cast<std::int64_t>(access.offset), nullptr);
     const auto first = find_undefined_element(access, view, true);
     if (!first) return;
