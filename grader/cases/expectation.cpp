@@ -60,11 +60,12 @@ std::optional<Mismatch> Expectation::compare(const Answer& answer,
                                              const std::vector<void*>& results,
                                              std::optional<std::vector<std::size_t>> sample) const {
   Mismatch mismatch{.argument = instance_.index_of(answer.output), .sampled = sample.has_value()};
+  Arguments with_results = arguments_;
+  for (std::size_t i = 0; i < results.size(); ++i) with_results.entries[i].after = results[i];
   if (answer.property) {
-    Arguments with_results = arguments_;
-    for (std::size_t i = 0; i < results.size(); ++i) with_results.entries[i].after = results[i];
     mismatch.broken_property = answer.property(with_results);
-    return mismatch.broken_property.empty() ? std::nullopt : std::optional(mismatch);
+    if (mismatch.broken_property.empty()) return std::nullopt;
+    if (sample || !answer.at) return mismatch;
   }
 
   const Type type = arguments_.entries[mismatch.argument].type;
@@ -75,7 +76,7 @@ std::optional<Mismatch> Expectation::compare(const Answer& answer,
     std::size_t right = 0;
     while (right < answer.count && matches(read_element(result, type, right), answer.at(right)))
       ++right;
-    if (right == answer.count) return std::nullopt;
+    if (right == answer.count && !answer.property) return std::nullopt;
     mismatch.indices.resize(answer.count);
     std::iota(mismatch.indices.begin(), mismatch.indices.end(), 0);
   }
@@ -86,12 +87,15 @@ std::optional<Mismatch> Expectation::compare(const Answer& answer,
   mismatch.expected = evaluate(
       answer, indices.size(), [&](std::size_t i) { return indices[i]; },
       effort > parallel_effort / 100);
-  bool any_wrong = false;
+  bool any_wrong = answer.property != nullptr;
   for (std::size_t i = 0; i < indices.size(); ++i) {
     mismatch.actual.push_back(read_element(result, type, indices[i]));
     any_wrong = any_wrong || mismatch.is_wrong(i);
   }
-  return any_wrong ? std::optional(std::move(mismatch)) : std::nullopt;
+  if (!any_wrong) return std::nullopt;
+  if (answer.diagnose && !mismatch.sampled)
+    mismatch.mistake = answer.diagnose({with_results, mismatch.actual, mismatch.expected});
+  return mismatch;
 }
 
 }  // namespace pmpp

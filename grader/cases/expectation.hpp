@@ -16,11 +16,12 @@ inline bool matches(double actual, const Expected& expected) {
 /// An output that is wrong, with everything that was compared of it.
 struct Mismatch {
   std::size_t argument = 0;
-  std::string broken_property;       // if set, the rest is empty
+  std::string broken_property;       // if set, `expected` is only an example
   std::vector<std::size_t> indices;  // ascending; all that count, unless `sampled`
   std::vector<double> actual;
   std::vector<Expected> expected;
   bool sampled = false;
+  std::optional<Mistake> mistake;  // what the problem makes of it
 
   bool is_wrong(std::size_t position) const {
     return !matches(actual[position], expected[position]);

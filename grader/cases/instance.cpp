@@ -1,6 +1,7 @@
 #include "grader/cases/instance.hpp"
 
 #include "grader/cases/element.hpp"
+#include "grader/problems/picture.hpp"
 #include "grader/support/hash.hpp"
 
 namespace pmpp {
@@ -42,6 +43,16 @@ class Builder final : public CaseBuilder {
   Random random_;
 };
 
+void paint(ArgumentData& argument) {
+  const Type type = argument.parameter.type;
+  const std::int64_t channels = argument.extents.size() > 2 ? argument.extents[2] : 1;
+  const std::vector<float> picture =
+      paint_landscape(argument.extents.at(0), argument.extents.at(1), channels);
+  const double white = facts_of(type).is_real ? 1 : 255;
+  for (std::size_t i = 0; i < argument.count; ++i)
+    write_element(argument.contents.data(), type, i, white * picture.at(i));
+}
+
 }  // namespace
 
 std::size_t ArgumentData::bytes() const {
@@ -53,6 +64,8 @@ Instance::Instance(const Task& task, const Case& planned, std::uint64_t seed) : 
   Builder builder(*this, arguments_, hash_number(planned.name, seed));
   task.problem->generate(planned.shape, builder);
   for (ArgumentData& argument : arguments_) {
+    const bool pictured = argument.parameter.is_picture && planned.shape.variant == picture_variant;
+    if (pictured && argument.is_filled()) paint(argument);
     if (argument.is_filled()) argument.contents.seal();
   }
 }

@@ -76,6 +76,10 @@ Finding describe_wrong_output(const WrongOutput& wrong, const std::vector<CaseOu
   if (finding.message.empty())
     add_values(wrong, wrong.instance->arguments()[mismatch.argument], finding);
 
+  if (mismatch.mistake) {
+    finding.cause = mismatch.mistake->cause;
+    finding.advice = mismatch.mistake->advice;
+  }
   if (wrong.right_when_fresh) {
     finding.cause = "leftover-state";
     finding.advice =

@@ -7,24 +7,25 @@ namespace {
 using Byte = std::uint8_t;
 
 Description describe() {
-  return {.parameters = {{"rgb", Type::u8, Role::input},
-                         {"gray", Type::u8, Role::output},
-                         {"width", Type::i32, Role::scalar},
-                         {"height", Type::i32, Role::scalar}},
-          .sizes = {{"width", 1, 8192}, {"height", 1, 8192}},
-          .golden = {{4, 3}},
-          .small = {{{1, 1}},
-                    {{3, 1}},
-                    {{1, 3}},
-                    {{16, 16}},
-                    {{15, 17}},
-                    {{32, 32}},
-                    {{33, 31}},
-                    {{67, 19}},
-                    {{19, 67}}},
-          .counted = {{128, 96}},
-          .medium = {{{8191, 3}}, {{3, 8191}}, {{1021, 769}}},
-          .large = {{{2560, 1440}}, {{4099, 4097}}, {{8192, 8192}}}};
+  return {
+      .parameters = {{.name = "rgb", .type = Type::u8, .role = Role::input, .is_picture = true},
+                     {.name = "gray", .type = Type::u8, .role = Role::output, .is_picture = true},
+                     {"width", Type::i32, Role::scalar},
+                     {"height", Type::i32, Role::scalar}},
+      .sizes = {{"width", 1, 8192}, {"height", 1, 8192}},
+      .golden = {{4, 3}},
+      .small = {{{1, 1}},
+                {{3, 1}},
+                {{1, 3}},
+                {{16, 16}},
+                {{15, 17}},
+                {{32, 32}},
+                {{33, 31}},
+                {{67, 19}},
+                {{19, 67}}},
+      .counted = {{128, 96}},
+      .medium = {{{300, 200}, picture_variant}, {{8191, 3}}, {{3, 8191}}, {{1021, 769}}},
+      .large = {{{2560, 1440}}, {{4099, 4097}}, {{8192, 8192}}}};
 }
 
 Work work(const Shape& shape) {
@@ -41,14 +42,47 @@ void generate(const Shape& shape, CaseBuilder& arguments) {
   arguments.scalar("height", height);
 }
 
+double brightness(double red, double green, double blue) {
+  return 0.299 * red + 0.587 * green + 0.114 * blue;
+}
+
+std::optional<Mistake> diagnose(const WrongResults& wrong) {
+  const auto rgb = wrong.arguments.input<Byte>("rgb");
+  const std::size_t pixels = wrong.actual.size();
+  if (wrong.follow([&](std::size_t i) { return brightness(rgb[i], rgb[i + 1], rgb[i + 2]); })) {
+    return Mistake{"channel-stride",
+                   "Pixel i was made from rgb[i] and the two values after it. Each pixel occupies "
+                   "three values, so where does pixel i begin?"};
+  }
+  if (wrong.follow([&](std::size_t i) {
+        return brightness(rgb[i], rgb[pixels + i], rgb[2 * pixels + i]);
+      })) {
+    return Mistake{"planar-channels",
+                   "You read rgb as all the reds, then all the greens, then all the blues. Here "
+                   "a pixel's three values lie side by side."};
+  }
+  if (wrong.follow(
+          [&](std::size_t i) { return brightness(rgb[3 * i + 2], rgb[3 * i + 1], rgb[3 * i]); })) {
+    return Mistake{"channel-order",
+                   "Red has blue's weight, and blue has red's. Which of the three comes first?"};
+  }
+  if (wrong.follow(
+          [&](std::size_t i) { return (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3.0; })) {
+    return Mistake{"equal-weights",
+                   "Each pixel is the plain average of its three values, but the eye is more "
+                   "sensitive to green than to blue: use the lesson's weights."};
+  }
+  return std::nullopt;
+}
+
 std::vector<Answer> answers(const Arguments& arguments) {
   const auto rgb = arguments.input<Byte>("rgb");
   // Truncating and rounding both pass, also when float arithmetic lands just under a whole number.
   constexpr double tolerance = 1.001;
-  return {{"gray", [=](std::size_t i) {
-             return Expected{0.299 * rgb[3 * i] + 0.587 * rgb[3 * i + 1] + 0.114 * rgb[3 * i + 2],
-                             tolerance};
-           }}};
+  const auto at = [=](std::size_t i) {
+    return Expected{brightness(rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]), tolerance};
+  };
+  return {{.output = "gray", .at = at, .diagnose = diagnose}};
 }
 
 PMPP_VECTORISED void convert(const Byte* rgb, Byte* gray, std::size_t pixels) {

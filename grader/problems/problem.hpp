@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -41,7 +42,13 @@ struct Parameter {
   std::string name;
   Type type;
   Role role;
+  /// A u8 or f32 array of {height, width} or {height, width, 3}. See `picture_variant`.
+  bool is_picture = false;
 };
+
+/// In a medium case of this variant, the inputs that are pictures are painted over with a landscape
+/// (0 to 255, or 0 to 1 for floats), and the student gets all pictures as PNG files.
+inline constexpr const char* picture_variant = "picture";
 
 /// A size that cases vary, and what lessons promise about it. No case goes outside this.
 struct SizeRange {
@@ -177,6 +184,23 @@ inline double sum_tolerance(double terms, double magnitude) {
   return 0x1p-24 * magnitude * std::min(terms + 1, 4 + 2 * std::sqrt(terms));
 }
 
+/// A mistake that a problem knows by its results.
+struct Mistake {
+  std::string cause;   // stable, such as "exclusive-scan"
+  std::string advice;  // what the values show and what to think about, but not the solution
+};
+
+/// One call whose output is wrong. The results may hold anything, so never index with them.
+struct WrongResults {
+  const Arguments& arguments;      // with the whole outputs
+  std::span<const double> actual;  // the elements of this answer's output that count
+  std::span<const Expected> expected;
+
+  /// Whether each element is what `formula(index)` gives, within about the right value's tolerance.
+  /// The formula returns NaN where it has no opinion, which may be at half of them at most.
+  bool follow(const std::function<double(std::size_t index)>& formula) const;
+};
+
 /// What one output must hold.
 struct Answer {
   std::string output;
@@ -187,6 +211,8 @@ struct Answer {
   /// Where several answers are right, this judges instead and `at` is only an example. It gets the
   /// whole outputs, which may hold anything, and says what is wrong with them or nothing.
   std::function<std::string(const Arguments& with_results)> property;
+  /// Optional: names a mistake that is particular to this problem. Never called for large cases.
+  std::function<std::optional<Mistake>(const WrongResults& wrong)> diagnose;
 };
 
 /// How the CPU version of a problem is being run.
