@@ -304,6 +304,12 @@ void store_lanes(const Instruction& instruction, Lanes& lanes, Space space,
   request.aim(addresses);
   Transfer transfer;
   std::memcpy(transfer.bytes.data(), values, size * warp_size);
+  if (Warp& warp = warp_of(lanes); warp.tracks_undefined) {
+    // Such as an accumulator that was never filled.
+    for (const Operand& source : std::span(instruction.sources, instruction.source_count)) {
+      transfer.undefined[0] = transfer.undefined[0] | undefined_in(warp, instruction, source);
+    }
+  }
   request.store(transfer);
 }
 
