@@ -40,7 +40,10 @@ Span locate(const TextureObject& texture, unsigned axis, std::uint32_t coordinat
   if (!texture.normalized_coordinates && mode != AddressMode::border) mode = AddressMode::clamp;
   double x = widen(coordinate_bits, Type::f32, true);
   x = std::isnan(x) ? 0 : std::clamp(x, -0x1p24, 0x1p24);
-  if (texture.normalized_coordinates) x = std::floor(x * 0x1p21) * 0x1p-21 * size;
+  if (texture.normalized_coordinates) {
+    const double steps = size <= 1 << 13 ? 0x1p21 : size <= 1 << 16 ? 0x1p22 : 0x1p23;
+    x = std::floor(x * steps) / steps * size;
+  }
 
   const auto fixed = static_cast<std::int64_t>(
       texture.linear_filter ? std::floor(x * whole + 0.5) - 0.5 * whole : std::floor(x) * whole);
@@ -53,6 +56,7 @@ Span locate(const TextureObject& texture, unsigned axis, std::uint32_t coordinat
 /// One of the four texels that a filter mixes. Without filtering the first has all the weight.
 struct Tap {
   int weight = 0;
+  bool is_used = false;                  // its weight may still have been rounded to zero
   std::optional<std::uint64_t> address;  // none in the border
   std::array<std::uint32_t, 4> channels{};
 };
@@ -65,7 +69,8 @@ Taps find_taps(const TextureObject& texture, const Span& x, const Span& y) {
   for (unsigned index = 0; index < taps.size(); ++index) {
     const std::int64_t column = x.texels[index % 2];
     const std::int64_t row = y.texels[index / 2];
-    if (taps[index].weight == 0 || column == outside || row == outside) continue;
+    taps[index].is_used = (index % 2 == 0 || x.weight != 0) && (index < 2 || y.weight != 0);
+    if (!taps[index].is_used || column == outside || row == outside) continue;
     taps[index].address =
         texture.address + row * texture.pitch + column * texture.channels * texture.channel_bytes;
   }
@@ -89,10 +94,12 @@ int full_scale(const TextureObject& texture, unsigned bytes) {
 std::uint32_t border_channel(const TextureObject& texture, unsigned channel) {
   const float color = texture.border_color[channel];
   if (texture.linear_memory) return 0;
-  if (texture.format == Format::floating) return narrow(color, float_type(texture));
+  if (texture.format == Format::floating)
+    return narrow(color, float_type(texture), Rounding::toward_zero);
   if (!texture.normalized_read) return std::bit_cast<std::uint32_t>(color);
-  const double size = clamp_to_unit(has_sign(texture) ? std::abs(color) : color);
-  return static_cast<int>(std::copysign(size, color) * full_scale(texture, texture.channel_bytes));
+  const float size = clamp_to_unit(has_sign(texture) ? std::abs(color) : color);
+  const auto scale = static_cast<float>(full_scale(texture, texture.channel_bytes));
+  return std::lrint(std::copysign(size, color) * scale);
 }
 
 void load_tap(const Instruction& instruction, Lanes& lanes, const TextureObject& texture,
@@ -113,32 +120,36 @@ void load_tap(const Instruction& instruction, Lanes& lanes, const TextureObject&
 
   for (const unsigned lane : EachLane{everyone}) {
     Tap& tap = taps[lane][index];
-    for (unsigned channel = 0; channel < texture.channels && tap.weight != 0; ++channel) {
-      std::uint32_t bits = 0;
+    for (unsigned channel = 0; channel < texture.channels && tap.is_used; ++channel) {
+      std::uint32_t bits = tap.address ? 0 : border_channel(texture, channel);
       if (tap.address)
         std::memcpy(&bits, &texels[(lane * texture.channels + channel) * bytes], bytes);
-      tap.channels[channel] = tap.address ? extend(bits, 8 * bytes, has_sign(texture))
-                                          : border_channel(texture, channel);
+      tap.channels[channel] = extend(bits, 8 * bytes, has_sign(texture));
     }
   }
 }
 
 /// The texels are aligned to the largest, keeping four bits below its last. Ties round outward.
-double filter_floats(const Taps& taps, unsigned channel, Type type) {
+std::uint32_t filter_floats(const Taps& taps, unsigned channel, Type type) {
   const FloatFormat format = format_of(type);
   std::array<double, 4> values{};
   int exponent = 1 - format.bias();
   for (unsigned index = 0; index < taps.size(); ++index) {
     values[index] = widen(taps[index].channels[channel], type, type == Type::f32);
-    if (std::isnormal(values[index])) exponent = std::max(exponent, std::ilogb(values[index]));
+    if (taps[index].weight != 0 && std::isnormal(values[index]))
+      exponent = std::max(exponent, std::ilogb(values[index]));
   }
   const double unit = std::ldexp(1.0, exponent - format.fraction_bits - 4);
   double sum = -0.0;
   for (unsigned index = 0; index < taps.size(); ++index) {
-    if (taps[index].weight != 0) sum += std::trunc(values[index] / unit) * taps[index].weight;
+    if (!std::isfinite(values[index])) {
+      sum += values[index];
+    } else if (taps[index].weight != 0) {
+      sum += std::trunc(values[index] / unit) * taps[index].weight;
+    }
   }
   const double past_tie = sum * unit / whole * (1 + 0x1p-50);
-  return widen(narrow(past_tie, type, Rounding::nearest, type == Type::f32), type);
+  return narrow(past_tie, type, Rounding::nearest, type == Type::f32);
 }
 
 /// Filtering widens normalised integers to 16 bits.
@@ -159,8 +170,12 @@ std::uint32_t result_channel(const TextureObject& texture, const Taps& taps, uns
     return texture.normalized_read ? narrow(normalize(texture, taps, channel), Type::f32) : nearest;
   }
   const Type type = float_type(texture);
-  if (texture.linear_filter) return narrow(filter_floats(taps, channel, type), Type::f32);
-  return type == Type::f32 ? nearest : narrow(widen(nearest, type), Type::f32);
+  const std::uint32_t bits = texture.linear_filter ? filter_floats(taps, channel, type) : nearest;
+  if (type == Type::f32) return bits;
+  const double value = widen(bits, type);
+  // A NaN keeps its sign and payload.
+  return std::isnan(value) ? (bits & 0x8000) << 16 | 0x7f800000 | bits << 13
+                           : narrow(value, Type::f32);
 }
 
 /// For active lanes that all name `texture`.
@@ -204,7 +219,7 @@ void fetch_texels(const Instruction& instruction, Lanes& lanes) {
     const TextureObject* texture = find_texture_object(handle);
     if (texture == nullptr) {
       stop_crashed(instruction, lanes,
-                   "it read a texture object that was never created or was destroyed");
+                   "The kernel read a texture object that was never created, or was destroyed.");
     }
     fetch_from(instruction, lanes, *texture);
   }
