@@ -41,10 +41,8 @@ void decode_logic(Decoder& decoder, std::string_view opcode) {
   }
   if (opcode == "and") {
     instruction.handler = logic_handler<std::bit_and<>>(type);
-    instruction.propagation = Propagation::conjunction;
   } else if (opcode == "or") {
     instruction.handler = logic_handler<std::bit_or<>>(type);
-    if (type == Type::pred) instruction.propagation = Propagation::disjunction;
   } else {
     instruction.handler = logic_handler<std::bit_xor<>>(type);
   }
@@ -216,7 +214,6 @@ bool decode_word_operation(Decoder& decoder, std::string_view opcode) {
     const auto mode = decoder.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
     use_scalar(decoder, permute_bytes, word, {word, word, word},
                {.mode = static_cast<std::uint8_t>(mode ? *mode + 1 : 0)});
-    decoder.instruction.propagation = Propagation::all;
   } else {
     return false;
   }
@@ -241,7 +238,6 @@ bool decode_field_operation(Decoder& decoder, std::string_view opcode) {
   } else if (opcode == "bfi") {
     const Type type = bit_type();
     use_scalar(decoder, insert_field, type, {type, type, count, count});
-    decoder.instruction.propagation = Propagation::all;
   } else if (opcode == "szext") {
     const Type type = take_type_among(decoder, {Type::u32, Type::s32});
     use_scalar(decoder, extend_low_bits, type, {type, count}, take_limit(decoder));

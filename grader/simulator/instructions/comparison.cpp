@@ -201,7 +201,6 @@ bool decode_comparison(Decoder& decoder) {
     list_operands(decoder, type, {type, type, Type::pred});
     decoder.instruction.handler =
         size_of(type) == 8 ? fastest<select<std::uint64_t>>() : fastest<select<std::uint32_t>>();
-    decoder.instruction.propagation = Propagation::select;
   } else if (opcode == "slct") {
     const Type type = take_value_type(decoder);
     const Type sign = take_type_among(decoder, {Type::s32, Type::f32});

@@ -1,5 +1,6 @@
 // Matches what each compiled file registers at start-up with its PTX.
 #include <fmt/core.h>
+#include <cstdlib>
 
 #include <list>
 #include <set>
@@ -41,7 +42,11 @@ void load_new_ptx() {
     if (!modules().files_read.insert(files.ptx).second) continue;
     try {
       const std::string debug = files.debug_ptx.empty() ? "" : read_file(files.debug_ptx);
-      modules().unclaimed.push_back(gpu.load(read_file(files.ptx), debug));
+      // The differential tests hold the -G build's results to a GPU's too.
+      const bool debug_only =
+          !debug.empty() && std::getenv("PMPP_SIMULATOR_DEBUG_BUILD") != nullptr;
+      modules().unclaimed.push_back(debug_only ? gpu.load(debug)
+                                               : gpu.load(read_file(files.ptx), debug));
     } catch (const std::exception& error) {
       modules().problem = error.what();
     }
