@@ -1,5 +1,5 @@
 // libdevice and the half-precision headers. A function that rests on .approx instructions, or on a
-// multiply and add that ptxas may fuse, gets the CUDA programming guide's error bound.
+// multiply and add that ptxas may fuse, may differ by a few ulps.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 

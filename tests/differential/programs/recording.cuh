@@ -101,6 +101,12 @@ inline bool agree(Kind kind, Tolerance tolerance, uint64_t a, uint64_t b) {
          close_enough(format, tolerance, a & 0xffff, b & 0xffff);
 }
 
+__global__ void show_build() {
+#ifdef __CUDACC_DEBUG__
+  printf("built with -G\n");
+#endif
+}
+
 class Recording {
  public:
   Recording(int argc, char** argv) {
@@ -140,9 +146,8 @@ class Recording {
   int finish() {
     if (!comparing_) return 0;
     for (const auto& left : recorded_) fail(left.first + ": recorded but not run");
-#ifdef __CUDACC_DEBUG__
-    printf("built with -G\n");
-#endif
+    show_build<<<1, 1>>>();
+    require(cudaDeviceSynchronize());
     printf("%s: %zu results of %d cases\n", failed_ ? "DIFFERENT" : "same", results_, cases_);
     return failed_ ? 1 : 0;
   }
