@@ -47,11 +47,11 @@ use_build_tools() {
   [[ -z $used ]] || export PATH=$used/bin:$PATH PMPP_NVCC=${PMPP_NVCC:-$used/bin/nvcc}
 }
 
-# Prints a Python that has NumPy.
+# Prints a Python that has NumPy and SciPy.
 find_numpy_python() {
   local python
   for python in python3 /usr/bin/python3 "$environment/bin/python3"; do
-    "$python" -c 'import numpy' 2>/dev/null && command -v "$python" && return
+    "$python" -c 'import numpy, scipy' 2>/dev/null && command -v "$python" && return
   done
   return 1
 }
