@@ -52,6 +52,8 @@ verify() {
 
   mkdir -p "$scratch/student" && cd "$scratch/student"
   ln -sf "$prefix/bin/pmpp" pmpp
+  expect 0 ./pmpp check ch10-reduction --solution --device sim --json
+  holds out '"pass"'
   expect 0 ./pmpp run --device sim "$repository/tests/install/hello.cu"
   holds out "thread 2 squared is 4"
   expect 1 env PMPP_SETUP=none XDG_DATA_HOME="$scratch/data" "$prefix/share/pmpp/scripts/setup" nvcc
