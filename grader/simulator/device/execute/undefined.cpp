@@ -116,6 +116,10 @@ void propagate_undefined(Warp& warp, const Instruction& instruction) {
 void report_undefined(Warp& warp, const Instruction& instruction, Undefined value,
                       UndefinedUse::Kind kind, const Object* object) {
   if (value.lanes == 0) return;
+  // A library applies the student's operator to padding too, and then drops the result.
+  for (const Frame* frame = warp.frame; frame->depth > 0; frame = frame->caller) {
+    if (kind == UndefinedUse::Kind::branch && frame->call->is_library) return;
+  }
   UndefinedUse use{warp.site(instruction), kind, value.origin, object};
   use.site.lanes = value.lanes;
   warp.grid->raise(&Observer::undefined_use, use);
