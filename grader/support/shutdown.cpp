@@ -33,7 +33,8 @@ void kill_children() {
 void end_descendants() {
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {
     kill_children();
-    waitpid(-1, nullptr, 0);
+    // Not a blocking wait: another thread may reap that child, and leave us waiting for its own.
+    usleep(1000);
   }
 }
 

@@ -19,12 +19,14 @@ cudaMemcpyKind either(cudaMemcpyKind kind, cudaMemcpyKind usual) {
 
 void to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                cudaMemcpyKind kind, api::Queue queue) {
+  if (bytes == 0) return;
   copy_bytes(api::variable_address(symbol, offset), from, bytes,
              either(kind, cudaMemcpyHostToDevice), queue);
 }
 
 void from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
                  api::Queue queue) {
+  if (bytes == 0) return;
   copy_bytes(to, api::variable_address(symbol, offset), bytes, either(kind, cudaMemcpyDeviceToHost),
              queue);
 }

@@ -162,7 +162,16 @@ void Program::initialise_variables() {
 
 Routine* Program::find_routine(std::string_view name) {
   const auto found = routines_.find(name);
-  return found == routines_.end() ? nullptr : &found->second;
+  if (found != routines_.end()) return &found->second;
+  // Each file lays out shared memory by itself, so another's function must not name any.
+  for (const DeviceState::Module& module : device_.modules) {
+    Program& other = *module.optimised;
+    const auto defined = other.routines_.find(name);
+    if (defined == other.routines_.end() || defined->second.source->is_kernel) continue;
+    const Footprint& needs = other.footprint(*defined->second.source);
+    if (needs.shared.empty() && needs.dynamic_shared_symbol.empty()) return &defined->second;
+  }
+  return nullptr;
 }
 
 const ptx::Variable* Program::find_variable(std::string_view name) const {
@@ -172,7 +181,13 @@ const ptx::Variable* Program::find_variable(std::string_view name) const {
 
 Object* Program::object_of(const ptx::Variable& variable) const {
   const auto found = objects_.find(&variable);
-  return found == objects_.end() ? nullptr : found->second;
+  if (found != objects_.end()) return found->second;
+  if (!variable.is_extern) return nullptr;
+  for (const DeviceState::Module& module : device_.modules) {
+    const ptx::Variable* defined = module.optimised->find_variable(variable.name);
+    if (defined != nullptr && !defined->is_extern) return module.optimised->object_of(*defined);
+  }
+  return nullptr;
 }
 
 const Line* Program::line_of(const ptx::Function& function, int location) {

@@ -169,6 +169,7 @@ void api::unregister_host(void* pointer) {
   Object* object = object_near(pointer);
   require(object != nullptr && object->kind == ObjectKind::registered && !object->freed,
           Status::not_registered);
+  require(object->data == pointer);
   synchronize_device();
   release(*object);
 }

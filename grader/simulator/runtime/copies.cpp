@@ -94,7 +94,8 @@ void check_layout(const End& end, const api::Extent& extent, Status bad_pitch) {
                 "Was it allocated, and did that succeed? A function that allocates for its caller "
                 "needs the pointer's address."));
   }
-  if (end.rows.pitch < extent.width) {
+  api::require(extent.depth == 1 || end.rows.rows_per_slice >= extent.height, bad_pitch);
+  if (end.rows.pitch < extent.width && !(is_one_row(extent) && end.rows.pitch == 0)) {
     fail(is_one_row(extent) ? Status::invalid_value : bad_pitch,
          failed("runtime-call", "short-pitch",
                 fmt::format("rows are {} wide, but its {}'s pitch is {}",

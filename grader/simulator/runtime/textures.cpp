@@ -102,7 +102,7 @@ unsigned long long api::create_texture(const Texels& texels, const Sampling& sam
 }
 
 void api::destroy_texture(unsigned long long texture) {
-  require(texture == 0 || destroy_texture_object(texture));
+  destroy_texture_object(texture);  // CUDA accepts any handle
 }
 
 }  // namespace pmpp::simulator

@@ -1,0 +1,3 @@
+const char* greeting() {
+  return GREETING;
+}
