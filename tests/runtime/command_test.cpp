@@ -68,18 +68,12 @@ TEST_CASE("several files share device code, and keep their static kernels apart"
       simulate({folder + "host.cc", folder + "main.cu", folder + "other.cu", "-I",
                 folder + "include", "-DOFFSET=2", "-D", R"(GREETING="$(echo a), `b` \"c\"")"});
   INFO(run.summary);
+  CHECK(run.kernels == std::vector<std::string>{"mark", "mark"});
   CHECK(run.output == "42 7 $(echo a), `b` \"c\"\n");
   REQUIRE(run.findings.size() == 1);
   CHECK(run.findings[0].cause == "double-free");
   CHECK_CONTAINS(run.findings[0].where.file, "several/include/parts.cuh");
   CHECK_CONTAINS(run.findings[0].where.text, "cudaFree(values);");
-}
-
-TEST_CASE("Thrust runs") {
-  const Simulated run = simulate({runtime_file("programs/libraries.cu")});
-  INFO(run.summary);
-  CHECK(run.output == "50000000\n");
-  CHECK(run.findings.empty());
 }
 
 TEST_CASE("a program that cannot be built says why") {

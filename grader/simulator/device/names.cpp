@@ -7,6 +7,12 @@ namespace {
 
 /// Demangles, and drops the namespaces that nvcc wraps around what has internal linkage.
 std::string readable(std::string_view symbol) {
+  // With separate compilation, a static symbol is __nv_static_LENGTH_FILE_SYMBOL.
+  if (constexpr std::string_view prefix = "__nv_static_"; symbol.starts_with(prefix)) {
+    const std::size_t file = symbol.find('_', prefix.size()) + 1;
+    const std::size_t start = file + leading_number(symbol.substr(prefix.size())) + 1;
+    if (start < symbol.size()) symbol.remove_prefix(start);
+  }
   std::string name(symbol);
   if (name.starts_with("_Z")) name = demangle(name.substr(0, name.find('$')));
   name = replace_all(name, "(anonymous namespace)::", "");

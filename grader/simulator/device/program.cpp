@@ -162,16 +162,18 @@ void Program::initialise_variables() {
 
 Routine* Program::find_routine(std::string_view name) {
   const auto found = routines_.find(name);
-  if (found != routines_.end()) return &found->second;
+  if (found == routines_.end()) return nullptr;
+  const ptx::Function& own = *found->second.source;
+  if (own.is_defined || own.is_kernel) return &found->second;
   // Each file lays out shared memory by itself, so another's function must not name any.
   for (const DeviceState::Module& module : device_.modules) {
     Program& other = *module.optimised;
-    const auto defined = other.routines_.find(name);
-    if (defined == other.routines_.end() || defined->second.source->is_kernel) continue;
-    const Footprint& needs = other.footprint(*defined->second.source);
-    if (needs.shared.empty() && needs.dynamic_shared_symbol.empty()) return &defined->second;
+    const auto theirs = other.routines_.find(name);
+    if (theirs == other.routines_.end() || !theirs->second.source->is_defined) continue;
+    const Footprint& needs = other.footprint(*theirs->second.source);
+    if (needs.shared.empty() && needs.dynamic_shared_symbol.empty()) return &theirs->second;
   }
-  return nullptr;
+  return &found->second;
 }
 
 const ptx::Variable* Program::find_variable(std::string_view name) const {

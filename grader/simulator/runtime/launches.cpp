@@ -111,8 +111,8 @@ std::optional<Refusal> check_launch(const void* kernel, const api::Configuration
                         : ""),
        .kernel = kernel.name});
   if (has_chevrons) {
-    if (std::exchange(thread.report, state.reports_begun) != thread.report)
-      thread.unchecked_launches.clear();
+    if (thread.report != state.reports_begun) thread.unchecked_launches.clear();
+    thread.report = state.reports_begun;
     thread.unchecked_launches.push_back(finding);
     state.reporter.set_severity(finding, Severity::error);
   }
