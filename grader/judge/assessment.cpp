@@ -157,7 +157,7 @@ Error unsupported(const Finding& finding) {
                         finding.where.line)
           : "";
   return Error(finding.message + place,
-               "Only a GPU can judge this file. Your code may well be right.");
+               "That is a limit of pmpp, not a mistake in your code. Try another way to write it.");
 }
 
 // What lies outside the student's code, and would stop a right answer too.

@@ -76,12 +76,11 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
   const Exercise& exercise = submission.exercise;
   if (result.counted_case.empty() || result.not_examined) {
     if (exercise.lesson_checks.empty()) return;
-    const Error why = result.not_examined.value_or(Error("This file is too slow to simulate."));
+    const Error why = result.not_examined.value_or(Error("This file is too slow to simulate.", "Give each thread less to do."));
     result.obstacle =
         Error(fmt::format("The lesson is checked on the simulator's counts, and there are none. {}",
                           why.what()),
-              "Your results were right. Try a plainer way to write the kernel, or show this to "
-              "your instructor.");
+              "Your results were right. " + why.remedy());
     return;
   }
   const auto fail = [&](Finding finding, const Case& planned) {
