@@ -227,7 +227,8 @@ void Request::prepare_store(Undefined undefined) {
   Object& object = *part.region.object;
   if (object.space != Space::global) return;
   warp_.grid->device.memory.prepare_write(object);
-  if ((undefined.lanes &= part.lanes) == 0) return;
+  undefined.lanes &= part.lanes;
+  if (undefined.lanes == 0) return;
   report_undefined(warp_, instruction_, undefined, UndefinedUse::Kind::store, &object);
   if (object.is_host_accessible()) return;
   object.shadow.resize(object.size, defined_value);

@@ -11,6 +11,12 @@ namespace {
 template <class Visit>
 void for_each_lane(LaneMask lanes, unsigned size, const Visit& visit) {
   const auto loop = [&]<unsigned known>() {
+    if (lanes == all_lanes) {
+#pragma GCC unroll 8
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        visit(lane, std::integral_constant<unsigned, known>{});
+      return;
+    }
     for (const unsigned lane : EachLane{lanes})
       visit(lane, std::integral_constant<unsigned, known>{});
   };
@@ -34,6 +40,12 @@ Undefined find_undefined(Warp& warp, const Instruction& instruction, const Part&
                          unsigned start, unsigned bytes) {
   const OriginId* shadow = part.region.shadow + start;
   Undefined undefined;
+  if (part.lanes == all_lanes && part.region.lane_stride == 0) {  // nearly always, all is defined
+    OriginId any = defined_value;
+#pragma GCC unroll 8
+    for (const std::uint32_t offset : part.offsets) any |= shadow[offset];
+    if (any == defined_value) return undefined;
+  }
   for (const unsigned lane : EachLane{part.lanes}) {
     const OriginId* states = shadow + part.index(lane);
     if (*states != defined_value && std::count(states, states + bytes, defined_value) == 0) {
