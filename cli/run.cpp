@@ -26,6 +26,8 @@ class Run final : public Command {
                {"-D", &request_.files.definitions, "NAME[=VALUE]", "Define a macro"},
                device_option(),
                seed_option(),
+               {"--optimised-only", &request_.optimised_only, "",
+                "Simulate only the optimised build: faster, but it hides some bugs"},
                json_option()};
     passed_on = &request_.arguments;
   }

@@ -94,6 +94,7 @@ RunResult run_program(const Toolkit& toolkit, const RunRequest& request) {
   if (result.simulated) {
     SimulationSettings settings = program.settings();
     settings.seed = request.seed;
+    settings.examine_debug = !request.optimised_only;
     settings.report_file = report_file;
     write_file(folder.path() / "settings", to_text(settings));
     command.environment = simulator_environment(program, folder.path() / "settings");

@@ -17,6 +17,7 @@ struct RunRequest {
   std::vector<std::string> arguments;
   DeviceChoice device = DeviceChoice::automatic;
   std::uint64_t seed = 0;
+  bool optimised_only = false;  // do not rehearse launches with the -G build
   bool capture_output = false;  // keep standard output in the result instead of passing it on
 };
 

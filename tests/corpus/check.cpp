@@ -4,7 +4,8 @@
 //     // expect note: KIND CAUSE ["variable"]    a note
 // The finding's variable must start with the quoted text. Any other finding fails the test, except
 // for notes on leaks. A program under bugs/ must expect something. One under correct/ may expect
-// only notes, and must exit with 0.
+// only notes, and must exit with 0. Two schedules must give the same findings, and a correct
+// program must also pass with only its optimised build.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -46,12 +47,14 @@ std::vector<Finding> read_expectations(const fs::path& program) {
   return expectations;
 }
 
-nlohmann::json run_on_simulator(const std::string& pmpp, const fs::path& program) {
+nlohmann::json run_on_simulator(const std::string& pmpp, const fs::path& program,
+                                const std::string& option) {
   const TemporaryFolder folder;
   const fs::path report = folder.path() / "report.json";
   const Descriptor output(open(report.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   Command command;
-  command.arguments = {pmpp, "run", program.string(), "--device", "sim", "--json"};
+  command.arguments = {pmpp, "run", program.string(), "--device", "sim", "--json", option};
+  fmt::print("{}\n", join(command.arguments, " "));
   command.descriptors = {{output.get(), STDOUT_FILENO}};
   const Finished run = run_command(command, time_limit_seconds);
   const std::string text = read_file(report);
@@ -80,14 +83,7 @@ void print(std::string_view label, const Finding& finding) {
   }
 }
 
-bool check(const std::string& pmpp, const fs::path& program) {
-  std::vector<Finding> missing = read_expectations(program);
-  const bool is_correct = program.parent_path().filename() == "correct";
-  if (is_correct ? has_error(missing) : missing.empty()) {
-    throw std::runtime_error("the program's expectations do not suit its folder");
-  }
-
-  const nlohmann::json document = run_on_simulator(pmpp, program);
+bool has_exactly(const nlohmann::json& document, std::vector<Finding> missing) {
   bool passed = true;
   for (const Finding& found : document.at("findings").get<std::vector<Finding>>()) {
     const auto match = std::ranges::find_if(
@@ -101,11 +97,28 @@ bool check(const std::string& pmpp, const fs::path& program) {
     }
   }
   for (const Finding& expected : missing) print("MISSING", expected);
-  if (is_correct && document.at("exit_code") != 0) {
-    fmt::print("FAILED its own check: {}\n", document.at("stdout").get<std::string>());
-    passed = false;
-  }
   return passed && missing.empty();
+}
+
+bool is_clean(const nlohmann::json& document) {
+  const auto findings = document.at("findings").get<std::vector<Finding>>();
+  if (document.at("exit_code") == 0 && !has_error(findings)) return true;
+  fmt::print("FAILED: {}\n", document.at("stdout").get<std::string>());
+  for (const Finding& finding : findings) print("with", finding);
+  return false;
+}
+
+bool check(const std::string& pmpp, const fs::path& program) {
+  const std::vector<Finding> expected = read_expectations(program);
+  const bool is_correct = program.parent_path().filename() == "correct";
+  if (is_correct ? has_error(expected) : expected.empty()) {
+    throw std::runtime_error("the program's expectations do not suit its folder");
+  }
+  for (const char* seed : {"--seed=0", "--seed=1"}) {
+    const nlohmann::json document = run_on_simulator(pmpp, program, seed);
+    if (!has_exactly(document, expected) || (is_correct && !is_clean(document))) return false;
+  }
+  return !is_correct || is_clean(run_on_simulator(pmpp, program, "--optimised-only"));
 }
 
 }  // namespace

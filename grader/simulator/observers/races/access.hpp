@@ -48,7 +48,7 @@ inline constexpr Time in_flight = std::numeric_limits<Time>::max();
 struct Access {
   Time time = 0;  // 0: none
   ThreadId thread;
-  std::uint32_t origin : 22 = 0;  // the instruction: see Habits::origin
+  std::uint32_t origin : 21 = 0;  // the instruction: see Habits::origin
   AccessKind kind : 2 = AccessKind::load;
   Strength strength : 2 = Strength::plain;
   bool is_block_scoped : 1 = false;
@@ -56,6 +56,7 @@ struct Access {
   bool follows_fence : 1 = false;  // kept for volatile stores only
   bool follows_load : 1 = false;   // the warp has read this object since the last barrier
   bool follows_store : 1 = false;  // likewise, written
+  bool is_rewrite : 1 = false;     // a store to the element that the thread has just loaded
   bool is_duplicated : 1 = false;  // other threads have stored the same value
 
   [[nodiscard]] bool is_strong() const { return strength >= Strength::volatile_; }

@@ -14,9 +14,9 @@ struct Sides {
 
   /// Whether both threads are reading the element in order to write it.
   [[nodiscard]] bool both_update() const {
-    if (!store_origin.own_load) return false;
+    if (!store.is_rewrite) return false;
     if (other.kind == AccessKind::load) return store_origin.own_load == other.origin;
-    return other.kind == AccessKind::atomic || other_origin.own_load;
+    return other.kind == AccessKind::atomic || other.is_rewrite;
   }
 
   const Access& store;
@@ -92,8 +92,9 @@ Mistake classify(const Conflict& conflict, Ordered ordered, bool was_signalled,
   }
   if (sides.other.kind == AccessKind::store) return classify_stores(sides);
   if (!in_grid) return classify_store_and_load(sides);
+  if (!was_signalled) return Mistake::between_blocks;
   const bool load_came_second = conflict.later.kind == AccessKind::load;
-  return was_signalled && load_came_second ? Mistake::missing_fence : Mistake::between_blocks;
+  return load_came_second ? Mistake::missing_fence : Mistake::overwrite_after_flag;
 }
 
 }  // namespace pmpp::simulator::races

@@ -8,24 +8,31 @@ namespace {
 
 // The lanes that use the same address as the two lanes below them.
 LaneMask third_in_a_row(const MemoryAccess& access) {
-  LaneMask repeats = 0;
-  for (unsigned lane = 1; lane < warp_size; ++lane) {
-    repeats |= lane_bits[lane] & -LaneMask{access.offsets[lane] == access.offsets[lane - 1]};
-  }
+  const auto compare_lanes = [&](unsigned first, unsigned end) {
+    LaneMask equal = 0;
+    for (std::size_t lane = first; lane < end; ++lane) {
+      equal |= lane_bits[lane] & -LaneMask{access.offsets[lane] == access.offsets[lane - 1]};
+    }
+    return equal;
+  };
+  // Whole vectors of lanes; the two ranges overlap so that neither has a remainder.
+  LaneMask repeats = compare_lanes(1, 17) | compare_lanes(16, warp_size);
   repeats &= access.site.lanes & (access.site.lanes << 1);
   return repeats & (repeats << 1);
 }
 
 // Keeps the new access, and whichever of the two old ones is farther from it.
-void keep(Shadow<Access>::Pair& pair, const Access& record, Time floor) {
-  const auto apart = [&](const Access& old) {
-    return old.time < floor ? Distance::thread : distance(old.thread, record.thread);
-  };
-  if (apart(pair[0]) >= apart(pair[1])) pair[1] = pair[0];
+inline void keep(Shadow<Access>::Pair& pair, const Access& record, Time floor) {
+  const auto apart = [&](const Access& old) { return distance(old.thread, record.thread); };
+  if (pair[1].time < floor || apart(pair[0]) >= apart(pair[1])) pair[1] = pair[0];
   pair[0] = record;
 }
 
 }  // namespace
+
+bool Detector::Visit::stores(const std::byte* value) const {
+  return std::memcmp(value, value_of(record.thread.lane()), std::size_t{1} << shadow.shift) == 0;
+}
 
 void Detector::begin_block(const BlockId& id) {
   if (id.slot >= blocks_.size()) blocks_.resize(id.slot + 1);
@@ -61,23 +68,42 @@ void Detector::for_each_cell(Visit& visit, LaneMask lanes, Action action) {
 
 void Detector::check(const MemoryAccess& access, const Access& record) {
   const bool is_shared = access.object->space == Space::shared;
-  Visit visit{access, shadow_of(access),
+  Visit visit{access, shadow_of(access), is_shared,
               is_shared ? ordering_.phase_start(*access.site.block) : ordering_.launch_start(),
               record};
   visit.shadow.fit(access.size);
   const LaneMask lanes = access.site.lanes;
   if (record.kind == AccessKind::load) {
-    // Two lanes stand for all that read one cell, unless there is a write to compare them with.
-    const LaneMask spared = third_in_a_row(access);
-    bool is_written = false;
-    for_each_cell(visit, lanes & ~spared, [&] { is_written |= load(visit); });
-    if (is_written) for_each_cell(visit, spared, [&] { load(visit); });
-  } else if (record.kind == AccessKind::store) {
-    blocks_[access.site.block->slot].has_async_copies |= access.is_async;
+    check_load(visit);
+    return;
+  }
+  Block& block = blocks_[access.site.block->slot];
+  block.version += is_shared ? 1 : 0;
+  block.has_async_copies |= access.is_async;
+  if (record.kind == AccessKind::store) {
     for_each_cell(visit, lanes, [&] { store(visit); });
   } else {
     for_each_cell(visit, lanes, [&] { update(visit); });
   }
+}
+
+Detector::Request& Detector::find_request(const Visit& visit) {
+  const MemoryAccess& access = visit.access;
+  Block& block = blocks_[access.site.block->slot];
+  if (std::exchange(block.version_floor, visit.floor) != visit.floor) ++block.version;
+  Request& request =
+      block.requests[access.addresses[first_lane(access.site.lanes)] % block.requests.size()];
+  if (request.version != block.version || request.object != access.object ||
+      request.size != access.size || request.lanes != access.site.lanes ||
+      std::memcmp(request.offsets.data(), access.offsets, sizeof request.offsets) != 0) {
+    request.object = access.object;
+    request.version = block.version;
+    request.size = access.size;
+    request.lanes = access.site.lanes;
+    request.warps = 0;
+    std::memcpy(request.offsets.data(), access.offsets, sizeof request.offsets);
+  }
+  return request;
 }
 
 inline void Detector::compare(const Visit& visit, const Access& earlier) {
@@ -102,6 +128,22 @@ inline void Detector::compare(const Visit& visit, const Pair* earlier) {
   return is_stored || updates != nullptr;
 }
 
+void Detector::check_load(Visit& visit) {
+  const Site& site = visit.access.site;
+  // Two lanes stand for all that read one cell, unless there is a write to compare them with.
+  const LaneMask spared = third_in_a_row(visit.access);
+  Request* request = visit.is_shared && spared == 0 ? &find_request(visit) : nullptr;
+  if (request != nullptr && (request->warps & (request->warps - 1)) != 0) return;
+
+  bool is_written = false;
+  for_each_cell(visit, site.lanes & ~spared, [&] { is_written |= load(visit); });
+  if (is_written) {
+    for_each_cell(visit, spared, [&] { load(visit); });
+  } else if (request != nullptr) {
+    request->warps |= lane_bit(site.warp);
+  }
+}
+
 void Detector::update(const Visit& visit) {
   if (const Access* stored = visit.shadow.stores.find(visit.cell)) compare(visit, *stored);
   compare(visit, visit.shadow.loads.find(visit.cell));
@@ -111,6 +153,12 @@ void Detector::update(const Visit& visit) {
 }
 
 void Detector::store(const Visit& visit) {
+  // Putting back what was just read, as `d = min(d, x)` may, can only spoil another thread's
+  // change, and that races with the read already.
+  if (visit.record.is_rewrite && !visit.access.is_async &&
+      visit.stores(visit.access.contents + visit.offset())) {
+    return;
+  }
   Access& stored = visit.shadow.stores[visit.cell];
   if (stored.time == in_flight && visit.access.is_async && stored.thread == visit.record.thread) {
     stored = visit.record;  // the copy has landed
@@ -162,16 +210,14 @@ bool Detector::repeats(const Visit& visit, const Access& earlier) const {
       !earlier.is_duplicated && ordering_.orders(earlier, access.site, lane) == Ordered::firmly;
   if (is_ordered || access.stored == nullptr) return false;
 
-  const std::uint32_t part = visit.offset() - access.offsets[lane];
   const std::byte* old_value = access.contents + visit.offset();
   // The stores of the instruction's lower lanes have not landed yet.
   const unsigned other = earlier.thread.lane();
   if (distance(earlier.thread, visit.record.thread) == Distance::warp && other < lane &&
       has_lane(access.site.lanes, other) && access.offsets[other] == access.offsets[lane]) {
-    old_value = access.stored + other * access.stride + part;
+    old_value = visit.value_of(other);
   }
-  const std::byte* new_value = access.stored + lane * access.stride + part;
-  return std::memcmp(old_value, new_value, std::size_t{1} << visit.shadow.shift) == 0;
+  return visit.stores(old_value);
 }
 
 // Like a load, a duplicate races only with a later change of the value.

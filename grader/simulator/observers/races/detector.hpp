@@ -28,7 +28,19 @@ class Detector {
     Time original = 0;                               // when that one stored it
     std::vector<std::pair<Access, LaneMask>> warps;  // each one's first store, and all its lanes
   };
+  /// A request that read only settled shared memory. Once two warps have made it, more add nothing.
+  struct Request {
+    const Object* object = nullptr;
+    std::uint64_t version = 0;  // of the block's shared memory
+    std::uint32_t size = 0;
+    LaneMask lanes = 0;
+    std::uint32_t warps = 0;  // a bit for each that has made it
+    PerLane<std::uint32_t> offsets{};
+  };
   struct Block {
+    std::array<Request, 61> requests;  // by their first address
+    std::uint64_t version = 0;         // rises with each write and each barrier
+    Time version_floor = 0;
     std::vector<std::pair<const Object*, Shadow<Access>>> shared;
     std::unordered_map<std::uint64_t, Duplicates> duplicates;  // by address
     bool has_async_copies = false;
@@ -37,16 +49,24 @@ class Detector {
   struct Visit {
     const MemoryAccess& access;
     Shadow<Access>& shadow;
+    bool is_shared;
     Time floor;  // accesses before this time are ordered before every thread that can come now
     Access record;
     std::uint32_t cell = 0;
 
     [[nodiscard]] std::uint32_t offset() const { return cell << shadow.shift; }
+    /// What a lane stores in the cell, given that it has this lane's address.
+    [[nodiscard]] const std::byte* value_of(unsigned lane) const {
+      return access.stored + lane * access.stride + (offset() - access.offsets[lane]);
+    }
+    [[nodiscard]] bool stores(const std::byte* value) const;
   };
 
   Shadow<Access>& shadow_of(const MemoryAccess& access);
   template <class Action>
   static void for_each_cell(Visit& visit, LaneMask lanes, Action action);
+  void check_load(Visit& visit);
+  Request& find_request(const Visit& visit);
   bool load(const Visit& visit);
   void store(const Visit& visit);
   void update(const Visit& visit);

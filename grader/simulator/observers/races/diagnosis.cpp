@@ -78,13 +78,23 @@ std::vector<Diagnosis::Race> Diagnosis::ranked_races() const {
   };
   std::multimap<std::tuple<Mistake, int, int>, Race> ranked;
   bool has_lost_updates = false;
+  // If a pair of instructions races in both orders, no flag can have been between them.
+  const auto with_both_orders = [&](Mistake mistake, const Conflict& conflict) {
+    const auto is_reverse = [&](const auto& example) {
+      return std::get<Mistake>(example.first) == Mistake::overwrite_after_flag &&
+             example.second.earlier.origin == conflict.later.origin;
+    };
+    const bool has_both =
+        mistake == Mistake::missing_fence && std::ranges::any_of(examples_, is_reverse);
+    return has_both ? Mistake::between_blocks : mistake;
+  };
   for (const auto& [key, conflict] : examples_) {
     // A load may have turned out to be a peek after the race was seen.
     if (is_excused(conflict) || is_unused(conflict.earlier, conflict.offset) ||
         is_unused(conflict.later, conflict.offset)) {
       continue;
     }
-    const Race race{std::get<Mistake>(key), conflict};
+    const Race race{with_both_orders(std::get<Mistake>(key), conflict), conflict};
     const auto [blamed, other] = blamed_first(race);
     ranked.emplace(std::tuple(race.mistake, habits_.origin(blamed).line->where.line,
                               habits_.origin(other).line->where.line),

@@ -119,6 +119,7 @@ void Habits::describe_store(const MemoryAccess& access, Warp& warp, Access& reco
   origin.is_under_lock |= warp.has_swapped;
   for (const Footprint& load : warp.loads.footprints) {
     if (!load.covers(access)) continue;
+    record.is_rewrite = true;
     origin.own_load = load.origin;
     origin.is_conditional = load.branches != warp.branches;
   }

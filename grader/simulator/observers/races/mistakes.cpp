@@ -118,8 +118,13 @@ constexpr std::array entries{
           {"writer-side-fence", true, "{} is handed over with a fence on the writer's side only.",
            "This is common and works on today's GPUs. CUDA's memory model also asks for a fence, "
            "or an acquiring load, between seeing the flag and using the data."}},
+    Entry{Mistake::overwrite_after_flag,
+          {"overwrite-after-flag", false, "{} is overwritten on the word of a flag with no fence.",
+           "This is safe only if the other block had used what it read before it set its flag. "
+           "CUDA's memory model asks for a fence on each side."}},
     Entry{Mistake::shuffle_as_barrier,
-          {"shuffle-as-barrier", true, "Only a shuffle or a vote separates these accesses to {}.",
+          {"shuffle-as-barrier", true,
+           "Only a shuffle, a vote or a fragment's load or store separates these accesses to {}.",
            "That brings the lanes together, but CUDA promises to order their memory accesses only "
            "at __syncwarp()."}},
 };

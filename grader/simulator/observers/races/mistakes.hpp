@@ -35,6 +35,7 @@ enum class Mistake : std::uint8_t {
   repeated_work,
   plain_store_to_atomic,
   writer_side_fence,
+  overwrite_after_flag,
   shuffle_as_barrier,
 };
 

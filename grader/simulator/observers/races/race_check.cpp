@@ -86,7 +86,14 @@ class RaceCheck : public Observer {
   }
 
   void async_store_issued(const MemoryAccess& access) override { observe(access, in_flight); }
-  void memory_access(const MemoryAccess& access) override { observe(access, ordering_.now()); }
+  void memory_access(const MemoryAccess& access) override {
+    // The lanes load or store a tensor-core fragment together, so it brings them into step.
+    const std::string_view mnemonic = access.site.instruction->mnemonic;
+    const bool is_joint = mnemonic.starts_with("wmma") || mnemonic.starts_with("ldmatrix");
+    if (is_joint) warp_sync({access.site, Collective::shuffle});
+    observe(access, ordering_.now());
+    if (is_joint) warp_sync({access.site, Collective::shuffle});
+  }
 
  private:
   void observe(const MemoryAccess& access, Time time) {
