@@ -183,7 +183,8 @@ ObjectView Names::view_of_variable(const Object& object, const Kernel* kernel) {
   } else if (const auto all = debug->variables_at(object.symbol); !all.empty()) {
     declared = all.front();
   }
-  if (!declared.name.empty()) view.name = declared.name;
+  // nvcc gives a variable inside a namespace its mangled name.
+  if (!declared.name.empty() && !declared.name.starts_with("_Z")) view.name = declared.name;
   set_element(view, *debug, declared.type);
   return view;
 }
