@@ -74,8 +74,9 @@ Object* Memory::allocate(std::uint64_t size, ObjectKind kind) {
   void* data = reinterpret_cast<void*>(address);
   if (kind == ObjectKind::managed || kind == ObjectKind::pinned) {
     if (mprotect(data, whole_pages(size), PROT_READ | PROT_WRITE) != 0) return nullptr;
-  } else if (data = std::calloc(std::max<std::uint64_t>(size, 1), 1); data == nullptr) {
-    return nullptr;
+  } else {
+    data = std::calloc(std::max<std::uint64_t>(size, 1), 1);
+    if (data == nullptr) return nullptr;
   }
   Object& object = describe(
       {.address = address, .size = size, .kind = kind, .data = static_cast<std::byte*>(data)});

@@ -187,7 +187,8 @@ void run_return(Warp& warp, const Path& path) {
   pass_values(frame, frame.routine->results, caller,
               caller.routine->calls[frame.call->constant].results, path.lanes);
   warp.abandon_joins(path, frame.return_join);
-  if ((frame.lanes &= ~path.lanes) == 0) warp.grid->free_frame(frame);
+  frame.lanes &= ~path.lanes;
+  if (frame.lanes == 0) warp.grid->free_frame(frame);
   warp.resume({frame.call + 1, &caller, frame.return_join, path.lanes});
 }
 
@@ -198,7 +199,8 @@ void run_exit(Warp& warp, const Path& path) {
   ++grid.progress;
   warp.abandon_joins(path, no_join);
   for (Frame* frame = path.frame; frame != nullptr; frame = frame->caller) {
-    if ((frame->lanes &= ~path.lanes) == 0) grid.free_frame(*frame);
+    frame->lanes &= ~path.lanes;
+    if (frame->lanes == 0) grid.free_frame(*frame);
   }
   warp.alive &= ~path.lanes;
   if (warp.alive == 0) {

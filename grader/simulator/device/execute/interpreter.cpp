@@ -23,7 +23,8 @@ void announce(Warp& warp, const Instruction& instruction, LaneMask converged) {
   if (!warp.tracks_undefined) return;
   if (instruction.guarded) {
     Undefined guard = warp.frame->undefined[instruction.guard / sizeof(Slot)];
-    if ((guard.lanes &= converged) != 0) {
+    guard.lanes &= converged;
+    if (guard.lanes != 0) {
       if (guard.origin == never_written) {
         guard.origin =
             origin_of_register(warp, instruction, first_lane(guard.lanes), instruction.guard);

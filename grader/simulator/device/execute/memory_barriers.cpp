@@ -21,7 +21,8 @@ State after(Step step, State state, std::uint16_t count) {
   if (step == Step::init) return {0, 0, count, count};
   if (step != Step::arrive && step != Step::arrive_and_drop) return state;
   if (step == Step::arrive_and_drop) state.expected -= count;
-  if ((state.pending -= count) != 0) return state;
+  state.pending -= count;
+  if (state.pending != 0) return state;
   return {static_cast<std::uint16_t>(state.phase + 1), 0, state.expected, state.expected};
 }
 
