@@ -10,9 +10,8 @@ namespace pmpp::simulator {
 namespace {
 
 std::optional<Finding> suspect_count_as_size(const Object& object, std::uint64_t bytes) {
-  constexpr std::uint64_t largest_single_value = 8;
-  if (bytes <= largest_single_value || (bytes * 4 != object.size && bytes * 8 != object.size))
-    return {};
+  const bool may_be_one_value = bytes == sizeof(float) || bytes == sizeof(double);
+  if (may_be_one_value || (bytes * 4 != object.size && bytes * 8 != object.size)) return {};
   return Finding{
       .kind = "runtime-call",
       .cause = "count-as-size",

@@ -57,6 +57,11 @@ CASE(count_as_copy_size) {
   cudaMemcpy(d.data, host, n, cudaMemcpyHostToDevice);  // note runtime-call count-as-size: quarter
 }
 
+CASE(count_of_one_as_size) {
+  Buffer d(sizeof(float));
+  cudaMemset(d.data, 0, 1);  // note runtime-call count-as-size: 1 of its 4 bytes
+}
+
 CASE(count_as_allocation_size) {
   Buffer d(n);
   cudaMemset(d.data, 0, bytes);  // error out-of-bounds transfer-overrun: 4,000 bytes
