@@ -23,31 +23,40 @@ void reject_build(const Submission& submission, const Build& build, Result& resu
   result.verdict = Verdict::compile_error;
 }
 
+// A GPU would show such a failure too. If it does not, the simulator may just differ from it: in
+// speed, in last bits, or in what it says of the device.
+bool needs_gpu_to_confirm(const Finding& finding) {
+  return finding.kind == "wrong-output" || finding.kind == "launch" || finding.kind == "crash" ||
+         (finding.kind == "timeout" && finding.cause != "deadlock");
+}
+
 // Beside a GPU's verdict, the simulator adds what only it can see. Its findings have lines, so they
 // replace the GPU's of the same kind.
 void add_examination(const Contestant& simulator, Result& result) {
   if (!simulator.trial) {
     result.not_examined = simulator.obstacle.value_or(
-        Error("It does not compile for compute_80, which the simulator runs."));
+        Error("It does not compile for compute_80, which the simulator runs.",
+              "Do without newer instructions."));
     return;
   }
-  const Trial::Outcome& examined = simulator.trial->outcome();
-  result.not_examined = examined.obstacle;
-  std::vector<Finding> findings;
-  for (const Finding& finding : examined.findings) {
-    // What the GPU ran to its end without a fault is judged by that: the simulator may differ from
-    // it in speed, in its last bits and in what it says of the device.
-    const bool shows_on_gpu = finding.kind == "wrong-output" || finding.kind == "launch" ||
-                              finding.kind == "crash" ||
-                              (finding.kind == "timeout" && finding.cause != "deadlock");
-    const auto same_kind = [&](const Finding& other) { return other.kind == finding.kind; };
-    if (shows_on_gpu && finding.severity == Severity::error && !has_error(result.findings)) {
-      result.not_examined = Error("On the simulator, unlike on your GPU: " + finding.message);
-      continue;
-    }
-    if (finding.severity == Severity::error) std::erase_if(result.findings, same_kind);
-    findings.push_back(finding);
+  std::vector<Finding> findings = simulator.trial->outcome().findings;
+  result.not_examined = simulator.trial->outcome().obstacle;
+  const auto is_error = [](const Finding& finding) { return finding.severity == Severity::error; };
+  const auto is_proof = [&](const Finding& finding) {
+    return is_error(finding) && !needs_gpu_to_confirm(finding);
+  };
+  if (has_error(findings) && !has_error(result.findings) &&
+      std::ranges::none_of(findings, is_proof)) {
+    result.not_examined = Error("On the simulator, unlike on your GPU: " +
+                                    std::ranges::find_if(findings, is_error)->message,
+                                "`--device sim` shows more.");
+    std::erase_if(findings, is_error);
   }
+  std::erase_if(result.findings, [&](const Finding& on_gpu) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) {
+      return is_error(finding) && finding.kind == on_gpu.kind;
+    });
+  });
   result.findings.insert(result.findings.begin(), findings.begin(), findings.end());
 }
 
@@ -76,7 +85,8 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
   const Exercise& exercise = submission.exercise;
   if (result.counted_case.empty() || result.not_examined) {
     if (exercise.lesson_checks.empty()) return;
-    const Error why = result.not_examined.value_or(Error("This file is too slow to simulate.", "Give each thread less to do."));
+    const Error why = result.not_examined.value_or(
+        Error("This file is too slow to simulate.", "Give each thread less to do."));
     result.obstacle =
         Error(fmt::format("The lesson is checked on the simulator's counts, and there are none. {}",
                           why.what()),

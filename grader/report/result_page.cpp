@@ -27,6 +27,11 @@ void print_cases(Page& page, const Result& result) {
     page.paragraph(fmt::format("On the {}, {} passed and {} failed.", device,
                                counted(count(Status::passed), "case"), count(Status::failed)),
                    2);
+  } else if (result.verdict == Verdict::fail && count(Status::passed) > 0) {
+    page.paragraph(
+        fmt::format("Your results on the {} were right, but that is not all that is asked.",
+                    device),
+        2);
   }
   if (result.no_gpu) print_no_gpu(page, *result.no_gpu);
   if (result.not_examined) {
