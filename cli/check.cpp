@@ -34,6 +34,7 @@ class Check final : public Command {
     const Course opened = course();
     const std::vector<const Exercise*> exercises = choose(opened);
     CheckOptions settings{.device = device(), .seed = seed(), .timed = !untimed_, .model = model()};
+    settings.picture_folder = "pmpp-pictures";
     settings.time_limit_seconds = time_limit_.value_or(settings.time_limit_seconds);
     if (!(settings.time_limit_seconds > 0)) throw UsageError("--time-limit must be above 0.");
 

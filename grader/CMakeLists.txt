@@ -7,9 +7,9 @@ target_link_libraries(pmpp_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json T
 add_subdirectory(simulator)
 add_subdirectory(worker)
 
-pmpp_sources(grader_sources analysis cases course estimate judge profile report run toolchain verify)
+pmpp_sources(grader_sources analysis cases course estimate judge profile reading report run toolchain verify)
 add_library(pmpp_grader STATIC ${grader_sources})
-target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX pmpp::dw)
+target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX PNG::PNG pmpp::dw)
 
 # Problems register themselves, so none may be dropped as unused from a static library.
 pmpp_sources(problem_sources problems)

@@ -196,7 +196,12 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   for (Finding& warning : read_diagnostics(trial.module().build, {submission.source})) {
     result.findings.push_back(std::move(warning));
   }
+  defer_to_located_errors(result.findings);
   result.verdict = verdict_of(result);
+  if (options.picture_folder.empty()) return;
+  const fs::path folder = options.picture_folder / submission.exercise.id;
+  result.pictures = trial.draw_pictures(folder);
+  result.picture_folder = folder.string();
 }
 
 }  // namespace

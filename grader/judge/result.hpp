@@ -50,6 +50,8 @@ struct Result {
   std::vector<Finding> findings;  // errors first
   std::vector<CaseOutcome> cases;
   Printed printed;
+  std::string picture_folder;
+  std::vector<std::string> pictures;  // the names of PNG files in it
 
   std::string counted_case;
   std::vector<LaunchRecord> kernels;

@@ -171,6 +171,16 @@ Attempt Session::attempt(const PreparedCase& prepared, const CallPlan& plan) {
   return attempt;
 }
 
+std::vector<std::string> Session::results() const {
+  std::vector<std::string> bytes(results_.size());
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (results_[i].data() == nullptr) continue;
+    bytes[i].assign(reinterpret_cast<const char*>(results_[i].data()),
+                    staged_->arguments()[i].bytes());
+  }
+  return bytes;
+}
+
 worker::Transfers Session::measure_transfers(const Instance& instance) {
   stage(instance);
   return worker_.client->ask<worker::Transfers>(worker::MeasureTransfers{});

@@ -46,6 +46,8 @@ class Session {
   worker::Loaded load(const fs::path& library, const std::optional<SimulationSettings>& simulation);
   Attempt attempt(const PreparedCase& prepared, const CallPlan& plan);
   worker::Transfers measure_transfers(const Instance& instance);
+  /// By argument, the bytes of the outputs that the last attempt fetched to compare.
+  std::vector<std::string> results() const;
 
   int calls_made() const { return calls_made_; }
   StartedWorker& worker() { return worker_; }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "grader/judge/library_work.hpp"
+#include "grader/judge/pictures.hpp"
 #include "grader/judge/signature.hpp"
 #include "grader/support/hash.hpp"
 #include "grader/support/text.hpp"
@@ -26,7 +27,8 @@ bool same_values(const Mismatch& one, const Mismatch& other) {
   const auto same = [](double a, double b) {
     return (std::isnan(a) && std::isnan(b)) || a == b || std::abs(a - b) <= 1e-4 * std::abs(a);
   };
-  return one.sampled || std::ranges::equal(one.actual, other.actual, same);
+  const bool may_differ = one.sampled || !one.broken_property.empty();
+  return may_differ || std::ranges::equal(one.actual, other.actual, same);
 }
 
 }  // namespace
@@ -136,6 +138,8 @@ CallPlan Trial::plan_call(const Case& planned, int repeat) {
 std::optional<Attempt> Trial::attempt(const Case& planned, const CallPlan& plan) {
   if (session() == nullptr) return std::nullopt;
   Attempt made = session_->attempt(submission_.cases.get(planned), plan);
+  const bool pictured = &planned == find_picture_case(submission_.cases) && !plan.skip_launches;
+  if (pictured && !made.ends_session()) picture_results_ = session_->results();
   if (made.ends_session()) session_.reset();
   return made;
 }
@@ -173,13 +177,26 @@ bool Trial::judge(const Case& planned, const Attempt& made) {
     outcome.reason = outcome.status == Status::passed ? "" : assessment.too_large;
     session_.reset();
   }
-  if (assessment.wrong_output && !wrong_output_) investigate(planned, made);
+  if (assessment.wrong_output) keep_wrong_call(planned, made);
   return assessment.is_clean();
 }
 
-void Trial::investigate(const Case& planned, const Attempt& wrong) {
-  wrong_output_ = {&submission_.cases.get(planned).instance, wrong};
+void Trial::keep_wrong_call(const Case& planned, const Attempt& wrong) {
+  const bool first = !wrong_output_;
+  if (first) wrong_output_.emplace();
+  wrong_output_->calls.push_back({&submission_.cases.get(planned).instance, wrong});
   if (has_error(outcome_.findings)) return;  // they say more than further runs could
+  if (first) investigate(planned, wrong);
+  if (wrong.mismatch->sampled) return;
+
+  // Other garbage shows what was never written, and what was built on it.
+  CallPlan plan = wrong.plan;
+  plan.poison = poisons[plan.poison == poisons[0] ? 1 : 0];
+  if (plan.simulation) plan.simulation->examine = plan.simulation->count = false;
+  wrong_output_->calls.back().again = attempt(planned, plan);
+}
+
+void Trial::investigate(const Case& planned, const Attempt& wrong) {
   const bool was_first_call = session_ && session_->calls_made() == 1;
 
   CallPlan plan = wrong.plan;
@@ -238,9 +255,20 @@ void Trial::run_through(Tier last) {
 
 void Trial::report_wrong_output() {
   if (!wrong_output_) return;
-  add_finding(describe_wrong_output(*wrong_output_, outcome_.cases),
-              &wrong_output_->instance->planned());
+  add_finding(describe_wrong_output(*wrong_output_, outcome_.cases, submission_.exercise.task),
+              &wrong_output_->calls.front().instance->planned());
   wrong_output_.reset();
+}
+
+std::vector<std::string> Trial::draw_pictures(const fs::path& folder) {
+  const Case* planned = find_picture_case(submission_.cases);
+  if (planned == nullptr) return {};
+  const bool wrong = std::ranges::count(outcome_.findings, "wrong-output", &Finding::kind) > 0;
+  if (picture_results_.empty() && wrong && reason_to_skip(*planned).empty()) {
+    attempt(*planned, plan_call(*planned, 0));
+  }
+  if (picture_results_.empty()) return {};
+  return save_pictures(submission_.cases.get(*planned), picture_results_, folder);
 }
 
 void Trial::require_gpu_work() {

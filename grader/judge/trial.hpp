@@ -52,6 +52,8 @@ class Trial {
   void require_gpu_work();
   /// One more call of a case that has passed, on new data. Empty if it went wrong.
   std::optional<double> time_again(const Case& planned);
+  /// Saves the pictures of an image exercise, after a pass or a wrong output, and names the files.
+  std::vector<std::string> draw_pictures(const fs::path& folder);
 
   const Outcome& outcome() const { return outcome_; }
   const ExerciseModule& module() const { return module_; }
@@ -73,6 +75,7 @@ class Trial {
   /// Takes in what the attempt shows, and says whether it was clean.
   bool judge(const Case& planned, const Attempt& attempt);
   void run_case(const Case& planned);
+  void keep_wrong_call(const Case& planned, const Attempt& wrong);
   void investigate(const Case& planned, const Attempt& wrong);
   void report_wrong_output();
   void add_finding(Finding finding, const Case* planned);
@@ -91,6 +94,7 @@ class Trial {
   std::size_t next_case_ = 0;
   std::optional<WrongOutput>
       wrong_output_;  // waits for the other small cases before it is described
+  std::vector<std::string> picture_results_;
   const Case* largest_passed_ = nullptr;
   worker::Activity largest_activity_;
   Outcome outcome_;

@@ -86,6 +86,7 @@ Json describe(const Result& result) {
             {"amdahl", nullptr},
             {"other_speedups", Json::array()},
             {"cases", Json::array()},
+            {"pictures", Json::array()},
             {"output", result.printed.beginning},
             {"obstacle", describe(result.obstacle)},
             {"no_gpu", describe(result.no_gpu)},
@@ -105,6 +106,8 @@ Json describe(const Result& result) {
                               {"at_most", or_null(measure.at_most)},
                               {"met", measure.is_met()}});
   }
+  for (const std::string& name : result.pictures)
+    json["pictures"].push_back(result.picture_folder + '/' + name);
   constexpr const char* statuses[] = {"passed", "failed", "not-run"};
   for (const CaseOutcome& outcome : result.cases) {
     json["cases"].push_back({{"name", outcome.planned.name},

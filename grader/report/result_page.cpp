@@ -104,6 +104,10 @@ void print_result(Page& page, const Result& result) {
   if (result.verdict == Verdict::ungraded) page.line().explain(*result.obstacle, 2);
   print_findings(page, result.findings);
   print_output(page, result.printed);
+  if (!result.pictures.empty()) {
+    page.line().put("Pictures", Tone::strong);
+    page.line(fmt::format(" in {}/: {}", result.picture_folder, join(result.pictures, ", ")));
+  }
   print_lesson(page, result);
   for (const Performance& performance : result.performance) print_times(page, performance);
   if (!result.performance.empty()) print_amdahl(page, result.performance.front());
