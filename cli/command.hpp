@@ -78,6 +78,7 @@ std::unique_ptr<Command> course_record_command();
 std::unique_ptr<Command> course_verify_command();
 std::unique_ptr<Command> doctor_command();
 std::unique_ptr<Command> list_command();
+std::unique_ptr<Command> profile_command();
 std::unique_ptr<Command> run_command();
 
 }  // namespace pmpp::cli

@@ -16,8 +16,8 @@ constexpr int wrong_usage = 2;
 constexpr int not_judged = 3;
 
 constexpr std::unique_ptr<Command> (*command_table[])() = {
-    check_command,  list_command,          run_command,           amdahl_command,
-    doctor_command, course_record_command, course_verify_command,
+    check_command,  list_command,   run_command,           profile_command,
+    amdahl_command, doctor_command, course_record_command, course_verify_command,
 };
 
 struct AddOption {

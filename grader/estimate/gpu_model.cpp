@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "grader/course/fields.hpp"
-#include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
 
 namespace pmpp {
@@ -45,8 +44,7 @@ worker::Ceilings GpuModel::ceilings() const {
   return {memory_bytes_per_second, 2 * single_lanes * gpu.multiprocessors * cycles_per_second};
 }
 
-GpuModel find_gpu_model(const std::string& id) {
-  const fs::path file = share_folder() / "data/gpus.json";
+GpuModel find_gpu_model(const std::string& id, const fs::path& file) {
   const nlohmann::json json = read_json(file);
   const Fields top(json, display_path(file), {"default", "gpus"});
   const std::string wanted = id.empty() ? top.text("default") : lower_case(id);

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "grader/support/paths.hpp"
 #include "grader/worker/protocol.hpp"
 
 namespace pmpp {
@@ -21,6 +22,7 @@ struct GpuModel {
 };
 
 /// The default one if `id` is empty. Throws a UsageError that lists the known ones.
-GpuModel find_gpu_model(const std::string& id);
+GpuModel find_gpu_model(const std::string& id,
+                        const fs::path& file = share_folder() / "data/gpus.json");
 
 }  // namespace pmpp

@@ -94,7 +94,7 @@ ExerciseModule build_for_gpu(const ModuleRequest& request, int capability) {
   Flags includes;
   Recipe recipe = wrapper_recipe(request, includes);
   recipe.commands = {shared_object_flags(wrapper_name) + includes + library_flags(request) +
-                     Flags{request.toolkit.code_for(capability)}};
+                     Flags{request.toolkit.code_for(capability), "-Xptxas=-v"}};
   return {build(request.toolkit, recipe)};
 }
 

@@ -1,9 +1,10 @@
 // Whole kernels, whose counts are compared with Nsight Compute's and whose times calibrate the
-// estimates. With no argument it launches each once, small, and prints its label. With `time` it
-// prints a table of their times at a large size.
+// estimates. With no argument it launches each once, small, and prints its label; with `half`, at
+// half that size. With `time` it prints a table of their times at a large size.
 #include <algorithm>
 #include <cstdio>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "linear.cuh"
@@ -132,8 +133,9 @@ void time_overheads(const Data& data) {
   show("pinned-out", bytes, copy(pinned, data.out));
 }
 
-int main(int argument_count, char**) {
-  const bool timed = argument_count > 1;
+int main(int count, char** arguments) {
+  const std::string mode = count > 1 ? arguments[1] : "";
+  const bool timed = mode == "time";
   const Data data = make_data(timed ? most : 1 << 15);
   void* flushed = nullptr;
   if (timed) {
@@ -151,7 +153,7 @@ int main(int argument_count, char**) {
                   workload.large_size, time);
     } else {
       prepare();
-      workload.launch(data, workload.small_size());
+      workload.launch(data, workload.small_size() / (mode == "half" ? 2 : 1));
       std::puts(workload.name);
     }
   }
