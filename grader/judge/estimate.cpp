@@ -66,9 +66,12 @@ std::optional<Performance> estimate_performance(const Submission& submission, co
     seconds = total;
   };
   consider(*largest->planned);
+  const std::vector<Shape>& ladders = submission.exercise.task.description.large;
+  const bool is_timed =
+      ladders.empty() || std::ranges::count(ladders, first.shape.variant, &Shape::variant) > 0;
+  const std::string& variant = is_timed ? first.shape.variant : ladders.front().variant;
   for (const Case& planned : submission.cases.cases()) {
-    if (planned.tier == Tier::large && planned.shape.variant == first.shape.variant)
-      consider(planned);
+    if (planned.tier == Tier::large && planned.shape.variant == variant) consider(planned);
   }
 
   Performance performance{

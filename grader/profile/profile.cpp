@@ -115,7 +115,11 @@ void add_nsight(const Course& course, const Submission& submission, Profile& pro
 }  // namespace
 
 double cost_of(const Counts& counts) {
-  constexpr std::pair<CounterName, double> weights[] = {{"warp_instructions", 0.25},
+  struct Weight {
+    CounterName name;
+    double cycles;
+  };
+  constexpr Weight weights[] = {{"warp_instructions", 0.25},
                                                         {"global_load_sectors", 1},
                                                         {"global_store_sectors", 1},
                                                         {"global_atomic_sectors", 4},
