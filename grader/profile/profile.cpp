@@ -120,20 +120,20 @@ double cost_of(const Counts& counts) {
     double cycles;
   };
   constexpr Weight weights[] = {{"warp_instructions", 0.25},
-                                                        {"global_load_sectors", 1},
-                                                        {"global_store_sectors", 1},
-                                                        {"global_atomic_sectors", 4},
-                                                        {"global_atomic_conflicts", 4},
-                                                        {"shared_load_wavefronts", 1},
-                                                        {"shared_store_wavefronts", 1},
-                                                        {"shared_atomic_wavefronts", 2},
-                                                        {"constant_load_replays", 1},
-                                                        {"special_functions", 1.0 / 16},
-                                                        {"local_loads", 1.0 / 32},
-                                                        {"local_stores", 1.0 / 32},
-                                                        {"texture_fetches", 1.0 / 4},
-                                                        {"tensor_flops", 1.0 / 1024},
-                                                        {"shuffles", 1}};
+                                {"global_load_sectors", 1},
+                                {"global_store_sectors", 1},
+                                {"global_atomic_sectors", 4},
+                                {"global_atomic_conflicts", 4},
+                                {"shared_load_wavefronts", 1},
+                                {"shared_store_wavefronts", 1},
+                                {"shared_atomic_wavefronts", 2},
+                                {"constant_load_replays", 1},
+                                {"special_functions", 1.0 / 16},
+                                {"local_loads", 1.0 / 32},
+                                {"local_stores", 1.0 / 32},
+                                {"texture_fetches", 1.0 / 4},
+                                {"tensor_flops", 1.0 / 1024},
+                                {"shuffles", 1}};
   double cost = 0;
   for (const auto& [name, weight] : weights) cost += weight * count_of(counts, name.counter.name);
   return cost;

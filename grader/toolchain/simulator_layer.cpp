@@ -16,6 +16,7 @@ namespace {
 // the layer does not replace report themselves as unsupported when they are called.
 std::string stand_ins_for(const fs::path& runtime) {
   std::string source = "int pmpp_missing_function(const char* name);\n";
+  if (!fs::exists(runtime)) return source;
   std::string image = read_file(runtime);
   elf_version(EV_CURRENT);
   Elf* file = elf_memory(image.data(), image.size());

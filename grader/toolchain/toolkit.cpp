@@ -47,11 +47,19 @@ std::string output_of(std::vector<std::string> arguments) {
   return run_command({std::move(arguments)}, 60).output;
 }
 
-// Distributions put libraries beside the system's, where the loader finds them by name.
-fs::path find_runtime(const fs::path& root, int major) {
+fs::path find_runtime(const fs::path& nvcc, int major) {
+  const fs::path root = nvcc.parent_path().parent_path();
   const std::string name = fmt::format("libcudart.so.{}", major);
   for (const char* folder : {"lib64", "lib"}) {
     if (fs::exists(root / folder / name)) return root / folder / name;
+  }
+  // Distributions spread the toolkit over the system's folders, and tell nvcc where to link from.
+  const std::string steps = output_of({nvcc, "--dryrun", "-E", "-x=cu", "/dev/null"});
+  const std::string flags = replace_all(between(steps, "LIBRARIES=", "\n"), "\"", "");
+  for (const std::string_view flag : split(flags, ' ')) {
+    if (flag.starts_with("-L") && fs::exists(fs::path(flag.substr(2)) / name)) {
+      return fs::path(flag.substr(2)) / name;
+    }
   }
   return name;
 }
@@ -81,7 +89,7 @@ std::string identity_of(const Toolkit& toolkit, const std::string& version_text,
 
 void complete(Toolkit& toolkit, const std::string& version_text) {
   const fs::path root = toolkit.nvcc.parent_path().parent_path();
-  toolkit.runtime = find_runtime(root, toolkit.major);
+  toolkit.runtime = find_runtime(toolkit.nvcc, toolkit.major);
   toolkit.arguments = {toolkit.nvcc};
   const std::optional<fs::path> own_compiler = conda_compiler(root);
   if (own_compiler) {

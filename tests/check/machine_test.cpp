@@ -1,4 +1,5 @@
 // A broken machine must never look like a student's mistake.
+#include "grader/toolchain/toolkit.hpp"
 #include "tests/check/driver.hpp"
 
 using namespace pmpp;
@@ -66,6 +67,16 @@ TEST_CASE("a compiler that fails on good code is explained") {
   Desk desk;
   install_nvcc(desk, "12.4", error);
   check_both_explain(desk, words);
+}
+
+TEST_CASE("an nvcc that stands apart from its libraries works, as a distribution's does") {
+  Desk desk;
+  const std::string real = find_toolkit().nvcc;
+  const fs::path nvcc = desk.write("usr/bin/nvcc", "#!/bin/sh\nexec '" + real + "' \"$@\"\n");
+  fs::permissions(nvcc, fs::perms::owner_all);
+  setenv("PMPP_NVCC", nvcc.c_str(), 1);
+  CHECK(fs::exists(find_toolkit().runtime));
+  setenv("PMPP_NVCC", real.c_str(), 1);
 }
 
 TEST_CASE("a cache that cannot be made is explained") {
