@@ -104,7 +104,9 @@ CpuBaseline cpu_baseline(CaseStore& cases, const Case& planned) {
         const double loading = application.load();
         const Timed one = time_computation(application, 1);
         const Timed all = time_computation(application, cores);
-        return std::vector{loading + application.store(), one.seconds, one.share, all.seconds};
+        // A job too small to share out is best left on one core.
+        return std::vector{loading + application.store(), one.seconds, one.share,
+                           std::min(all.seconds, one.seconds)};
       });
   return {figures[0], figures[1], figures[2], figures[3], cores};
 }

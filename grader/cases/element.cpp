@@ -59,9 +59,9 @@ std::size_t element_count(const Extents& extents) {
 
 std::string format_index(const Extents& extents, std::size_t index) {
   std::string text;
-  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
-    text.insert(0, fmt::format("[{}]", index % *extent));
-    index /= *extent;
+  for (std::size_t i = extents.size(); i-- > 0;) {
+    text.insert(0, fmt::format("[{}]", index % extents[i]));
+    index /= extents[i];
   }
   return text;
 }

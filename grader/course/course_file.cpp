@@ -96,7 +96,7 @@ std::vector<std::string> read_libraries(const Fields& fields) {
 std::optional<Peer> read_peer(const Fields& exercise) {
   if (!exercise.has("peer")) return std::nullopt;
   const Fields fields = exercise.object("peer", {"name", "ceiling", "libraries"});
-  const Peer peer{fields.text("name"), fields.text("ceiling", ""), read_libraries(fields)};
+  Peer peer{fields.text("name"), fields.text("ceiling", ""), read_libraries(fields)};
   if (fields.has("ceiling"))
     fields.require_choice("ceiling", peer.ceiling, {"bandwidth", "arithmetic"});
   return peer;

@@ -217,7 +217,7 @@ void blame_memory(const Attempt& attempt, const Instance& instance, Assessment& 
 Finding describe_stop(const worker::Stopped& stopped, const worker::Activity& activity,
                       const Task& task) {
   const worker::Limits& limits = stopped.limits;
-  const Finding host_loop =
+  Finding host_loop =
       error("timeout", "host-timeout",
             fmt::format("Your host code was still running after {} s.", limits.host_seconds),
             "Look for a loop in solve that never ends.");

@@ -194,12 +194,12 @@ TEST_CASE("timed calls start with a cold cache (GPU)") {
   const Desk desk;
   desk.write("course.json", R"({"format": 1, "chapters": [{"number": 1, "title": "", "exercises": [
     {"id": "ch01-short", "title": "", "problem": "reduction", "sizes": {"n": {"max": 100000}}}]}]})");
-  desk.write("exercises/ch01/ch01-short.cu", reduction(R"(
+  const std::string source = reduction(R"(
     static int calls;
     cudaMemset(output, 0, 4);
     if (n == 100000 && ++calls > 2) demand_cold<<<1, 1>>>(input, output);
     add(0);)",
-                                                       R"(
+                                       R"(
     __global__ void demand_cold(const float* input, float* output) {
       long long cycles[2];
       for (long long& pass : cycles) {
@@ -207,10 +207,12 @@ TEST_CASE("timed calls start with a cold cache (GPU)") {
         for (int i = 0; i < 90000;) i += 1024 + (__ldcg(input + i) > 100);
         pass = clock64() - start;
       }
-      if (cycles[0] < 1.5 * cycles[1]) *output = 0.5f;
-      printf("%lld cycles, then %lld\n", cycles[0], cycles[1]);
-    })"));
-  const Ran ran = desk.run({"check", "ch01-short", "--device", "gpu", "--json"});
-  CHECK(ran.verdict() == "pass");
-  CHECK_CONTAINS(ran.at("/results/0/output"), "cycles, then");
+      if (cycles[0] < RATIO * cycles[1]) *output = 0.5f;
+      })");
+  const auto verdict_with = [&](const std::string& ratio) {
+    desk.write("exercises/ch01/ch01-short.cu", "#define RATIO " + ratio + "\n" + source);
+    return desk.run({"check", "ch01-short", "--device", "gpu", "--json"}).verdict();
+  };
+  CHECK(verdict_with("1.5") == "pass");
+  CHECK(verdict_with("1000") == "fail");  // so the kernel does run in timed calls
 }

@@ -2,6 +2,8 @@
 #include <map>
 #include <random>
 
+#include <algorithm>
+
 #include "grader/simulator/observers/races/checks.hpp"
 #include "grader/simulator/observers/races/ordering.hpp"
 #include "tests/simulator/harness.hpp"

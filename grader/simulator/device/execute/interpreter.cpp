@@ -84,7 +84,8 @@ void hand_over(Warp& warp, Path path) {
 }
 
 bool must_yield(const Warp& warp, unsigned& loops_left) {
-  return loops_left == 0 || --loops_left == 0 || warp.polls >= polls_of_a_spin;
+  if (loops_left > 0) --loops_left;
+  return loops_left == 0 || warp.polls >= polls_of_a_spin;
 }
 
 /// Runs a path until it splits, waits, yields, calls or reaches its join.
