@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cli/command.hpp"
+#include "cli/study_pages.hpp"
 #include "grader/report/json_report.hpp"
 #include "grader/report/result_page.hpp"
 
@@ -24,6 +25,7 @@ class AmdahlCommand final : public Command {
         file_.solution_option(),
         file_.file_option(),
         device_option(),
+        gpu_option(),
         model_option(),
         course_option(),
         json_option()};
@@ -60,10 +62,9 @@ class AmdahlCommand final : public Command {
   }
 
   int analyse_exercise() const {
-    const Course opened = course();
-    const Exercise& exercise = select_one(opened, exercise_);
-    const Result result = check(opened, exercise, file_.file_for(opened, exercise),
-                                {.device = device(), .seed = seed(), .model = model()});
+    Study study = open_study({exercise_});
+    const Result result = check_visibly(study, file_.apply(study.course(), study.target(exercise_)),
+                                        {.device = device(), .seed = seed(), .model = model()});
     const bool timed = !result.performance.empty();
     if (json) {
       fmt::print("{}", timed ? amdahl_json(result) : results_json({result}));

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "cli/command.hpp"
+#include "cli/study_pages.hpp"
 #include "grader/report/json_report.hpp"
 #include "grader/report/result_page.hpp"
 
@@ -13,15 +15,18 @@ class Check final : public Command {
     name = "check";
     summary = "Compile an exercise, run it on many cases, and report its verdict and speed";
     examples =
-        "  pmpp check ch10-reduction\n"
+        "  pmpp check\n"
+        "  pmpp check vector-add\n"
         "  pmpp check ch10-reduction --solution\n"
         "  pmpp check ch02 ch03 --device sim";
     options = {
-        {"exercises", &names_, "ID", "Exercises or whole chapters, such as ch10-reduction or ch10"},
+        {"exercises", &names_, "ID",
+         "Exercises, chapters or files (default: the current exercise)"},
         {"--all", &all_, "", "Check every exercise"},
         file_.solution_option(),
         file_.file_option(),
         device_option(),
+        gpu_option(),
         seed_option(),
         model_option(),
         {"--time-limit", &time_limit_, "SECONDS", "For one call of solve (default: 10)"},
@@ -31,43 +36,57 @@ class Check final : public Command {
   }
 
   int run() override {
-    const Course opened = course();
-    const std::vector<const Exercise*> exercises = choose(opened);
+    Study study = open_study(names_);
+    const std::vector<Target> targets = choose(study);
     CheckOptions settings{.device = device(), .seed = seed(), .timed = !untimed_, .model = model()};
     settings.picture_folder = "pmpp-pictures";
     settings.time_limit_seconds = time_limit_.value_or(settings.time_limit_seconds);
     if (!(settings.time_limit_seconds > 0)) throw UsageError("--time-limit must be above 0.");
 
     std::vector<Result> results;
-    for (const Exercise* exercise : exercises) {
-      results.push_back(check(opened, *exercise, file_.file_for(opened, *exercise), settings));
-      if (!json) print(results.back(), exercises.size() > 1);
+    for (const Target& target : targets) {
+      results.push_back(check_visibly(study, target, settings, results.size(), targets.size()));
+      if (!json) print(results.back(), targets.size() > 1);
     }
     if (json) {
       fmt::print("{}", results_json(results));
     } else if (results.size() > 1) {
       Page page(stdout);
       print_tally(page, results);
+    } else if (study.workspace() &&
+               targets.front().file == study.file_of(*targets.front().exercise)) {
+      suggest(study, results.front().verdict);
     }
     return exit_status(results);
   }
 
  private:
-  std::vector<const Exercise*> choose(const Course& opened) {
+  std::vector<Target> choose(Study& study) {
     if (all_ && (!names_.empty() || !file_.file.empty()))
       throw UsageError("--all goes with neither an exercise's name nor --file.");
-
-    if (all_) return opened.all();
     if (names_.empty() && !file_.file.empty()) names_ = {fs::path(file_.file).stem()};
-    if (names_.empty()) {
-      throw UsageError("Which exercise?",
-                       fmt::format("Try `pmpp check {}`. `pmpp list` shows them all.",
-                                   opened.exercises.front().id));
+    if (all_) {
+      for (const Exercise& exercise : study.course().exercises) names_.push_back(exercise.id);
     }
-    std::vector<const Exercise*> exercises = opened.select(names_);
-    if (exercises.size() > 1 && !file_.file.empty())
+    std::vector<Target> targets = study.targets(names_);
+    if (targets.size() > 1 && !file_.file.empty())
       throw UsageError("--file goes with one exercise.");
-    return exercises;
+    for (Target& target : targets) target = file_.apply(study.course(), target);
+    return targets;
+  }
+
+  // For a person at a terminal; scripts and `pmpp watch` get the report alone.
+  static void suggest(Study& study, Verdict verdict) {
+    if (isatty(STDERR_FILENO) == 0 || verdict == Verdict::not_started) return;
+    Page page(stderr);
+    if (verdict == Verdict::fail) page.line("Stuck? `pmpp hint` gives one.", Tone::faint);
+    if (verdict != Verdict::pass && verdict != Verdict::ungraded) return;
+    try {
+      if (const Exercise* next = study.current())
+        page.line().put("Next: ").put(next->id, Tone::strong).line("  " + next->title);
+    } catch (const Error&) {
+      return;  // the progress cannot be read, and saving it has said why
+    }
   }
 
   static void print(const Result& result, bool one_of_many) {

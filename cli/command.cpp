@@ -1,14 +1,38 @@
 #include "cli/command.hpp"
 
+#include <fmt/core.h>
+
+#include <cstdlib>
 #include <random>
 
 #include "grader/estimate/gpu_model.hpp"
+#include "grader/report/page.hpp"
+#include "grader/support/paths.hpp"
+#include "grader/support/text.hpp"
 
 namespace pmpp::cli {
+namespace {
+
+// A job scheduler's CUDA_VISIBLE_DEVICES says which GPUs are ours, so `index` counts within it.
+void show_only_gpu(std::uint64_t index) {
+  static const bool was_set = std::getenv("CUDA_VISIBLE_DEVICES") != nullptr;
+  static const std::string allowed = environment_value("CUDA_VISIBLE_DEVICES");
+  const std::vector<std::string_view> gpus = split(allowed, ',');
+  if (was_set && index >= gpus.size()) {
+    throw UsageError(fmt::format("There is no GPU {}: CUDA_VISIBLE_DEVICES allows {}.", index,
+                                 counted(gpus.size(), "GPU")),
+                     "--gpu counts from 0 within that list.");
+  }
+  if (!was_set) setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", 0);  // as nvidia-smi counts
+  const std::string chosen = was_set ? std::string(gpus[index]) : std::to_string(index);
+  setenv("CUDA_VISIBLE_DEVICES", chosen.c_str(), 1);
+}
+
+}  // namespace
 
 Option Command::course_option() {
   return {"--course", &course_folder_, "DIR",
-          "The folder with course.json (default: the nearest above this one, else pmpp's own)"};
+          "The folder with course.json (default: the workspace's, else pmpp's own)"};
 }
 
 Option Command::device_option() {
@@ -17,6 +41,10 @@ Option Command::device_option() {
           "",
           "Where the code runs (default: auto, a GPU if one works)",
           {"auto", "gpu", "sim"}};
+}
+
+Option Command::gpu_option() {
+  return {"--gpu", &gpu_, "N", "Use this GPU, counted from 0 as nvidia-smi does"};
 }
 
 Option Command::model_option() {
@@ -33,8 +61,18 @@ Option Command::seed_option() {
   return {"--seed", &seed_, "N", "Repeat an earlier run's random choices"};
 }
 
+Study Command::open_study(const std::vector<std::string>& names) const {
+  return {course_folder_, names, warn};
+}
+
+void Command::choose_gpu() const {
+  if (gpu_) show_only_gpu(*gpu_);
+}
+
 DeviceChoice Command::device() const {
-  if (device_ == "gpu") return DeviceChoice::gpu;
+  if (gpu_ && device_ == "sim") throw UsageError("Give --gpu or --device sim, not both.");
+  choose_gpu();
+  if (gpu_ || device_ == "gpu") return DeviceChoice::gpu;
   return device_ == "sim" ? DeviceChoice::simulator : DeviceChoice::automatic;
 }
 
@@ -42,16 +80,28 @@ std::uint64_t Command::seed() const {
   return seed_ ? *seed_ : std::random_device()();
 }
 
-fs::path FileChoice::file_for(const Course& course, const Exercise& exercise) const {
+Target FileChoice::apply(const Course& course, Target target) const {
   if (solution && !file.empty()) throw UsageError("Give --solution or --file, not both.");
-  if (solution) return course.solution_file(exercise);
-  return file.empty() ? course.student_file(exercise) : fs::path(file);
+  if (solution) target.file = course.solution_file(*target.exercise);
+  if (!file.empty()) target.file = file;
+  return target;
 }
 
-const Exercise& select_one(const Course& course, const std::string& name) {
-  const std::vector<const Exercise*> chosen = course.select({name});
-  if (chosen.size() > 1) throw UsageError("Name one exercise, such as " + chosen.front()->id + '.');
-  return *chosen.front();
+void warn(const Error& error) {
+  Page(stderr).put("pmpp: ", Tone::warning).explain(error);
+}
+
+std::vector<std::unique_ptr<Command>> all_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  for (const auto make :
+       {init_command,          watch_command,         status_command,   show_command,
+        check_command,         hint_command,          solution_command, reset_command,
+        list_command,          progress_command,      report_command,   run_command,
+        profile_command,       amdahl_command,        doctor_command,   completion_command,
+        course_record_command, course_verify_command, complete_command, manual_command}) {
+    commands.push_back(make());
+  }
+  return commands;
 }
 
 }  // namespace pmpp::cli

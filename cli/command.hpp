@@ -7,10 +7,13 @@
 #include <variant>
 #include <vector>
 
-#include "grader/judge/check.hpp"
+#include "grader/study/study.hpp"
 
 // Commands describe their options as data, so that only main.cpp pays for compiling CLI11.
 namespace pmpp::cli {
+
+using study::Study;
+using study::Target;
 
 struct Option {
   std::string name;  // "--flag", "-I", or a bare word for a positional argument
@@ -32,6 +35,7 @@ class Command {
   std::string summary;
   std::string examples;
   std::vector<Option> options;
+  bool hidden = false;  // from the help, the manual and completion
 
   bool json = false;
   std::vector<std::string>* passed_on = nullptr;  // if set, gets the words after `--`
@@ -40,10 +44,15 @@ class Command {
   Option json_option() { return {"--json", &json, "", "Print one JSON document instead"}; }
   Option course_option();
   Option device_option();
+  Option gpu_option();
   Option seed_option();
   Option model_option();
 
   Course course() const { return open_course(course_folder_); }
+  /// A path among `names` leads to its own workspace.
+  Study open_study(const std::vector<std::string>& names = {}) const;
+  /// With --gpu, hides the other GPUs from all that pmpp starts. device() calls it.
+  void choose_gpu() const;
   DeviceChoice device() const;
   /// The one given, or else a fresh one.
   std::uint64_t seed() const;
@@ -57,6 +66,7 @@ class Command {
  private:
   std::string device_;
   std::string model_;
+  std::optional<std::uint64_t> gpu_;
 };
 
 /// Options that name one exercise's file: the student's, the solution, or any other.
@@ -66,19 +76,34 @@ struct FileChoice {
 
   Option solution_option() { return {"--solution", &solution, "", "Use the course's solution"}; }
   Option file_option() { return {"--file", &file, "FILE", "Use this file instead of the stub"}; }
-  fs::path file_for(const Course& course, const Exercise& exercise) const;
+  Target apply(const Course& course, Target target) const;
 };
 
-/// Throws a UsageError if the name stands for several.
-const Exercise& select_one(const Course& course, const std::string& name);
+/// Prints trouble that does not stop the command.
+void warn(const Error& error);
+
+/// In the order of the help.
+std::vector<std::unique_ptr<Command>> all_commands();
 
 std::unique_ptr<Command> amdahl_command();
 std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> complete_command();
+std::unique_ptr<Command> completion_command();
 std::unique_ptr<Command> course_record_command();
 std::unique_ptr<Command> course_verify_command();
 std::unique_ptr<Command> doctor_command();
+std::unique_ptr<Command> hint_command();
+std::unique_ptr<Command> init_command();
 std::unique_ptr<Command> list_command();
+std::unique_ptr<Command> manual_command();
 std::unique_ptr<Command> profile_command();
+std::unique_ptr<Command> progress_command();
+std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> reset_command();
 std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> show_command();
+std::unique_ptr<Command> solution_command();
+std::unique_ptr<Command> status_command();
+std::unique_ptr<Command> watch_command();
 
 }  // namespace pmpp::cli

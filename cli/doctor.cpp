@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
+#include "grader/report/busy_line.hpp"
 #include "grader/report/json_report.hpp"
 #include "grader/report/page.hpp"
 
@@ -13,11 +14,14 @@ class Doctor final : public Command {
     name = "doctor";
     summary = "Test this machine with a known-good kernel, and explain whatever fails";
     examples = "  pmpp doctor";
-    options = {course_option(), json_option()};
+    options = {gpu_option(), course_option(), json_option()};
   }
 
   int run() override {
+    choose_gpu();
+    std::optional<BusyLine> busy("Testing this machine");
     const std::vector<Diagnosis> diagnoses = examine_machine(course_folder_);
+    busy.reset();
     if (json) {
       fmt::print("{}", doctor_json(diagnoses));
     } else {

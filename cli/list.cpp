@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "grader/report/json_report.hpp"
-#include "grader/report/page.hpp"
+#include "cli/study_pages.hpp"
+#include "grader/study/study_json.hpp"
 
 namespace pmpp::cli {
 namespace {
@@ -11,28 +11,33 @@ class List final : public Command {
  public:
   List() {
     name = "list";
-    summary = "Show the exercises, in the order of study";
-    examples = "  pmpp list";
-    options = {course_option(), json_option()};
+    summary = "Show the exercises in the order of study, each with its state";
+    examples =
+        "  pmpp list\n"
+        "  pmpp list ch10";
+    options = {{"exercises", &names_, "ID", "Chapters or exercises (default: all)"},
+               course_option(),
+               json_option()};
   }
 
   int run() override {
-    const Course opened = course();
+    Study study = open_study(names_);
+    const std::vector<const Exercise*> exercises = chosen_or_all(study.course(), names_);
     if (json) {
-      fmt::print("{}", course_json(opened));
+      fmt::print("{}", study_json(study, exercises));
       return 0;
     }
     Page page(stdout);
-    for (const Chapter& chapter : opened.chapters) {
-      page.line(fmt::format("{}  {}", chapter_name(chapter.number), chapter.title), Tone::strong);
-      for (const Exercise& exercise : opened.exercises) {
-        if (exercise.chapter != chapter.number) continue;
-        page.put(fmt::format("  {:<26} {}", exercise.id, exercise.title));
-        page.line(exercise.peer ? " (capstone)" : "", Tone::faint);
-      }
+    print_list(page, study, exercises);
+    if (study.workspace()) {
+      put_tally(page.line(), study, exercises);
+      page.line();
     }
     return 0;
   }
+
+ private:
+  std::vector<std::string> names_;
 };
 
 }  // namespace

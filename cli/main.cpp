@@ -15,11 +15,6 @@ namespace {
 constexpr int wrong_usage = 2;
 constexpr int not_judged = 3;
 
-constexpr std::unique_ptr<Command> (*command_table[])() = {
-    check_command,  list_command,   run_command,           profile_command,
-    amdahl_command, doctor_command, course_record_command, course_verify_command,
-};
-
 struct AddOption {
   CLI::App& app;
   const Option& option;
@@ -36,11 +31,14 @@ struct AddOption {
   }
 };
 
-CLI::App* add_command(CLI::App& app, CLI::App& course, const Command& command) {
+CLI::App* add_command(CLI::App& app, CLI::App& course, const Command& command,
+                      const std::vector<std::string>& words) {
   const bool for_authors = command.name.starts_with("course ");
-  CLI::App* parser =
-      (for_authors ? course : app)
-          .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.summary);
+  const std::string word = command.name.substr(command.name.find(' ') + 1);
+  CLI::App* parser = (for_authors ? course : app).add_subcommand(word, command.summary);
+  if (command.hidden) parser->group("");
+  // Building every command's options would take longer than most commands do.
+  if (std::ranges::count(words, word) == 0) return parser;
   parser->footer("Examples:\n" + command.examples);
   for (const Option& option : command.options) {
     CLI::Option* added = std::visit(AddOption{*parser, option}, option.target);
@@ -56,16 +54,17 @@ int report(const Error& error, bool json, int status) {
 }
 
 int parse_and_run(std::vector<std::string> words) {
-  CLI::App app("pmpp: a CUDA course and grader. Start with `pmpp list`.", "pmpp");
+  if (words.empty()) return status_command()->run();
+  CLI::App app("pmpp: a CUDA course and grader", "pmpp");
   app.set_version_flag("--version", "pmpp " PMPP_VERSION);
   app.require_subcommand(0, 1);
   CLI::App* course =
       app.add_subcommand("course", "Tools for authors and instructors")->require_subcommand(1);
   std::vector<std::pair<std::unique_ptr<Command>, CLI::App*>> commands;
   std::vector<std::string> names{"course"};
-  for (const auto make : command_table) {
-    auto& [command, parser] = commands.emplace_back(make(), nullptr);
-    parser = add_command(app, *course, *command);
+  for (std::unique_ptr<Command>& made : all_commands()) {
+    auto& [command, parser] = commands.emplace_back(std::move(made), nullptr);
+    parser = add_command(app, *course, *command, words);
     names.push_back(command->name);
     const auto dashes = std::ranges::find(words, "--");
     if (command->passed_on == nullptr || dashes == words.end() || words.front() != command->name)
@@ -73,6 +72,11 @@ int parse_and_run(std::vector<std::string> words) {
     command->passed_on->assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
+  app.footer(
+      "Examples:\n"
+      "  pmpp init cuda-course && cd cuda-course\n"
+      "  pmpp watch\n"
+      "  pmpp check --help");
 
   if (!words.empty() && !words.front().starts_with('-') &&
       std::ranges::count(names, words.front()) == 0) {

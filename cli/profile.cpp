@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "grader/profile/profile_report.hpp"
+#include "grader/report/busy_line.hpp"
 #include "grader/report/result_page.hpp"
 
 namespace pmpp::cli {
@@ -15,11 +16,12 @@ class ProfileCommand final : public Command {
     examples =
         "  pmpp profile ch05-tiled-matmul\n"
         "  pmpp profile ch10-reduction --solution --ncu";
-    options = {{"exercise", &exercise_, "ID", "The exercise"},
+    options = {{"exercise", &exercise_, "ID", "The exercise (default: the current one)"},
                file_.solution_option(),
                file_.file_option(),
                {"--ncu", &with_nsight_, "", "Add Nsight Compute's figures from your GPU"},
                {"--once", &once_, "", "Only call solve once on the GPU, for a profiler to watch"},
+               gpu_option(),
                model_option(),
                seed_option(),
                course_option(),
@@ -27,18 +29,22 @@ class ProfileCommand final : public Command {
   }
 
   int run() override {
-    if (exercise_.empty()) throw UsageError("Which exercise?", "For example:\n" + examples);
     if (once_ && (with_nsight_ || json))
       throw UsageError("--once prints nothing, so --ncu and --json cannot go with it.");
-    const Course opened = course();
-    const Exercise& exercise = select_one(opened, exercise_);
-    const fs::path file = file_.file_for(opened, exercise);
+    Study study = open_study({exercise_});
+    const Course& opened = study.course();
+    const Target target = file_.apply(opened, study.target(exercise_));
+    const Exercise& exercise = *target.exercise;
+    const fs::path& file = target.file;
+    choose_gpu();
     if (once_) {
       call_once(opened, exercise, file);
       return 0;
     }
+    std::optional<BusyLine> busy("Profiling " + exercise.id);
     const Profile made =
         profile(opened, exercise, file, {.seed = seed(), .model = model()}, with_nsight_);
+    busy.reset();
     if (json) {
       fmt::print("{}", profile_json(made));
     } else if (Page page(stdout); made.kernels.empty()) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "cli/command.hpp"
+#include "grader/report/busy_line.hpp"
 #include "grader/report/findings_page.hpp"
 #include "grader/report/result_page.hpp"
 #include "grader/run/run_report.hpp"
@@ -25,6 +26,7 @@ class Run final : public Command {
                {"-I", &include_folders_, "DIR", "Look for headers there too"},
                {"-D", &request_.files.definitions, "NAME[=VALUE]", "Define a macro"},
                device_option(),
+               gpu_option(),
                seed_option(),
                {"--optimised-only", &request_.optimised_only, "",
                 "Simulate only the optimised build: faster, but it hides some bugs"},
@@ -39,7 +41,7 @@ class Run final : public Command {
     request_.device = device();
     request_.seed = seed_.value_or(0);
     request_.capture_output = json;
-    const RunResult result = run_program(find_toolkit(), request_);
+    const RunResult result = build_and_run();
     if (json) {
       fmt::print("{}\n", run_json(result));
     } else {
@@ -49,6 +51,12 @@ class Run final : public Command {
   }
 
  private:
+  RunResult build_and_run() {
+    std::optional<BusyLine> busy("Compiling");
+    request_.when_built = [&] { busy.reset(); };
+    return run_program(find_toolkit(), request_);
+  }
+
   static void print(const RunResult& result) {
     constexpr std::size_t most_findings = 10;
     Page page(stderr);

@@ -15,7 +15,7 @@ foreach(package IN LISTS packages)
   endif()
 endforeach()
 
-# These two ship no CMake package, and pkg-config may be absent.
+# These ship no CMake package that every distribution has, and pkg-config may be absent.
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 if(NOT XXHASH_INCLUDE_DIR)
   list(APPEND missing xxHash)
@@ -25,6 +25,12 @@ find_library(DW_LIBRARY dw)
 find_library(ELF_LIBRARY elf)
 if(NOT (DW_INCLUDE_DIR AND DW_LIBRARY AND ELF_LIBRARY))
   list(APPEND missing elfutils)
+endif()
+find_path(CMARK_INCLUDE_DIR cmark-gfm-core-extensions.h)
+find_library(CMARK_LIBRARY cmark-gfm)
+find_library(CMARK_EXTENSIONS_LIBRARY cmark-gfm-extensions)
+if(NOT (CMARK_INCLUDE_DIR AND CMARK_LIBRARY AND CMARK_EXTENSIONS_LIBRARY))
+  list(APPEND missing cmark-gfm cmark-gfm-extensions)
 endif()
 
 if(missing)
@@ -36,6 +42,10 @@ endif()
 add_library(pmpp::dw INTERFACE IMPORTED)
 target_include_directories(pmpp::dw INTERFACE ${DW_INCLUDE_DIR})
 target_link_libraries(pmpp::dw INTERFACE ${DW_LIBRARY} ${ELF_LIBRARY})
+
+add_library(pmpp::cmark INTERFACE IMPORTED)
+target_include_directories(pmpp::cmark INTERFACE ${CMARK_INCLUDE_DIR})
+target_link_libraries(pmpp::cmark INTERFACE ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY})
 
 # Newer releases take fmt::format out of <fmt/core.h>, which is the quicker header in older ones.
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)

@@ -4,6 +4,13 @@
 install(DIRECTORY scripts DESTINATION share/pmpp USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs DESTINATION share/doc/pmpp)
 
+set(completion ${PROJECT_SOURCE_DIR}/cli/completion/pmpp)
+install(FILES ${completion}.bash DESTINATION share/bash-completion/completions RENAME pmpp)
+install(FILES ${completion}.fish DESTINATION share/fish/vendor_completions.d)
+# Debian's zsh looks in the second under /usr, and in the first under /usr/local.
+install(FILES ${completion}.zsh DESTINATION share/zsh/site-functions RENAME _pmpp)
+install(FILES ${completion}.zsh DESTINATION share/zsh/vendor-completions RENAME _pmpp)
+
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)

@@ -36,6 +36,7 @@ std::vector<std::string> Performance::cautions() const {
     const Error drift = explain_setup_failure("times drift");
     cautions.push_back(fmt::format("{} {}", drift.what(), drift.remedy()));
   }
+  if (!slowdown.empty()) cautions.push_back(slowdown);
   // Reads alone can beat a copy a little, and results may still be in the cache at the end.
   if (bytes_per_second() > 2 * ceilings.bytes_per_second) {
     cautions.emplace_back(

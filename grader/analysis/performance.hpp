@@ -33,6 +33,7 @@ struct Performance {
   std::optional<Comparison> reference;  // the course's solution
   std::optional<Comparison> peer;
   std::string peer_missing;  // why a capstone's peer was not timed
+  std::string slowdown;      // a caution, if the GPU has been much faster before
 
   double kernel_speedup() const { return host.cpu / gpu.median; }
   double speedup_over_all_cores() const { return host.all_cores / gpu.median; }

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "grader/course/course_file.hpp"
+#include "grader/course/names.hpp"
 #include "grader/support/error.hpp"
 #include "grader/support/paths.hpp"
-#include "grader/support/text.hpp"
 
 namespace pmpp {
 namespace {
@@ -14,25 +14,21 @@ fs::path file_in(const fs::path& folder, const Exercise& exercise, const char* e
   return folder / chapter_name(exercise.chapter) / (exercise.id + extension);
 }
 
-// In a build folder, share/pmpp holds links to the checkout.
-fs::path shipped_root() {
-  return fs::weakly_canonical(share_folder() / course_file_name).parent_path();
-}
-
 fs::path nearest_root() {
   std::error_code unreadable;
   for (fs::path folder = fs::current_path(); folder.has_relative_path();
        folder = folder.parent_path()) {
     if (fs::exists(folder / course_file_name, unreadable)) return folder;
   }
-  return shipped_root();
-}
-
-bool is_chapter_name(std::string_view name, int chapter) {
-  return name == chapter_name(chapter) || name == fmt::format("ch{}", chapter);
+  return shipped_course_folder();
 }
 
 }  // namespace
+
+// In a build folder, share/pmpp holds links to the checkout.
+fs::path shipped_course_folder() {
+  return fs::weakly_canonical(share_folder() / course_file_name).parent_path();
+}
 
 fs::path Course::stub_file(const Exercise& exercise) const {
   return file_in(root / "exercises", exercise, ".cu");
@@ -61,7 +57,7 @@ fs::path Course::student_file(const Exercise& exercise) const {
 
 fs::path Course::golden_folder(const Problem& problem) const {
   const fs::path own = root / "data" / problem.name;
-  return fs::exists(own) ? own : shipped_root() / "data" / problem.name;
+  return fs::exists(own) ? own : shipped_course_folder() / "data" / problem.name;
 }
 
 std::vector<const Exercise*> Course::all() const {
@@ -74,20 +70,9 @@ std::vector<const Exercise*> Course::all() const {
 std::vector<const Exercise*> Course::select(const std::vector<std::string>& names) const {
   std::vector<const Exercise*> chosen;
   for (const std::string& name : names) {
-    const std::string wanted = lower_case(name);
-    std::vector<std::string> ids;
-    for (const Exercise& exercise : exercises) {
-      if (wanted != exercise.id && !is_chapter_name(wanted, exercise.chapter)) {
-        ids.push_back(exercise.id);
-      } else if (std::ranges::find(chosen, &exercise) == chosen.end()) {
-        chosen.push_back(&exercise);
-      }
+    for (const Exercise* exercise : exercises_named(*this, name)) {
+      if (std::ranges::find(chosen, exercise) == chosen.end()) chosen.push_back(exercise);
     }
-    if (ids.size() < exercises.size()) continue;
-    const std::string meant = nearest(fs::path(wanted).stem().string(), ids);
-    throw UsageError(
-        fmt::format("There is no exercise or chapter called \"{}\".", name),
-        (meant.empty() ? "" : "Did you mean " + meant + "? ") + "`pmpp list` shows them all.");
   }
   return chosen;
 }

@@ -31,7 +31,17 @@ std::size_t token_length(std::string_view text) {
   return length;
 }
 
-// Comments, spacing and line ends do not count.
+std::string record_line(const Exercise& exercise, std::string_view text) {
+  return fmt::format("{} {}", exercise.id, token_digest(text));
+}
+
+std::string read_record(const Course& course) {
+  const fs::path file = stub_record_file(course);
+  return fs::exists(file) ? read_file(file) : "";
+}
+
+}  // namespace
+
 std::string token_digest(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<std::string_view> tokens;
@@ -44,16 +54,13 @@ std::string token_digest(std::string_view text) {
   return digest(tokens);
 }
 
-std::string record_line(const Exercise& exercise, std::string_view text) {
-  return fmt::format("{} {}", exercise.id, token_digest(text));
+bool is_recorded(const Course& course, const Exercise& exercise) {
+  return contains(read_record(course), exercise.id + ' ');
 }
-
-}  // namespace
 
 bool is_untouched_stub(const Course& course, const Exercise& exercise, const fs::path& file,
                        std::string_view text) {
-  const fs::path record_file = stub_record_file(course);
-  const std::string record = fs::exists(record_file) ? read_file(record_file) : "";
+  const std::string record = read_record(course);
   if (contains(record, exercise.id + ' ')) return contains(record, record_line(exercise, text));
   const fs::path stub = course.stub_file(exercise);
   return fs::exists(stub) && !fs::equivalent(stub, file) &&

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "grader/analysis/measurement_cache.hpp"
+#include "grader/judge/size_ladder.hpp"
 #include "grader/support/clock.hpp"
 
 namespace pmpp {
@@ -103,6 +104,33 @@ std::vector<Performance> run_benchmark(const Submission& submission, Trial& tria
     if (named && !named->ceiling.empty())
       performance.peer = compare_with_ceiling(*named, performance);
     performance.host = cpu_baseline(submission.cases, *planned);
+    timings.push_back(performance);
+  }
+  return timings;
+}
+
+std::vector<Performance> time_smaller_sizes(const Submission& submission, Trial& trial,
+                                            const Performance& timed) {
+  const Task& task = submission.exercise.task;
+  std::vector<Performance> timings;
+  for (const Case* planned : sizes_below(submission.cases, timed.case_name)) {
+    const CaseOutcome& outcome = trial.outcome().cases[planned - submission.cases.cases().data()];
+    if (outcome.status != CaseOutcome::Status::passed) continue;
+    std::vector<double> samples;
+    while (samples.size() <= least_samples) {
+      const std::optional<double> seconds = trial.time_again(*planned);
+      if (!seconds) return timings;
+      samples.push_back(*seconds);
+    }
+    Performance performance{.case_name = planned->name,
+                            .work = planned->work,
+                            .host = cpu_baseline(submission.cases, *planned),
+                            .gpu_name = timed.gpu_name,
+                            .gpu = spread_of({samples.begin() + 1, samples.end()}),  // once warm
+                            .solve_copies = timed.solve_copies,
+                            .ceilings = timed.ceilings};
+    if (Session* session = trial.session(); session != nullptr && !task.host_pointers)
+      performance.transfers = transfers_of(*session, task, submission.cases.get(*planned).instance);
     timings.push_back(performance);
   }
   return timings;

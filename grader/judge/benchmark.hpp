@@ -13,4 +13,8 @@ std::vector<const Case*> benchmark_cases(const CaseStore& store,
 std::vector<Performance> run_benchmark(const Submission& submission, Trial& trial, Rival& reference,
                                        Rival& peer);
 
+/// After run_benchmark: a few timed calls at each of the sizes below that of `timed`.
+std::vector<Performance> time_smaller_sizes(const Submission& submission, Trial& trial,
+                                            const Performance& timed);
+
 }  // namespace pmpp

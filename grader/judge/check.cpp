@@ -4,12 +4,15 @@
 
 #include <future>
 
+#include "grader/analysis/conditions.hpp"
 #include "grader/course/stubs.hpp"
 #include "grader/judge/benchmark.hpp"
 #include "grader/judge/contestants.hpp"
 #include "grader/judge/estimate.hpp"
 #include "grader/judge/library_work.hpp"
 #include "grader/judge/signature.hpp"
+#include "grader/judge/size_ladder.hpp"
+#include "grader/support/text.hpp"
 #include "grader/toolchain/diagnostics.hpp"
 
 namespace pmpp {
@@ -110,12 +113,16 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
   for (const Finding& finding : lesson.findings) fail(finding, planned);
 }
 
-void estimate(const Submission& submission, const Trial& trial, const std::string& model,
+void estimate(const Submission& submission, const Trial& trial, const CheckOptions& options,
               Result& result) {
   try {
-    const auto performance = estimate_performance(submission, trial, find_gpu_model(model));
+    const GpuModel& model = find_gpu_model(options.model);
+    const auto performance = estimate_performance(submission, trial, model);
     if (performance) result.performance = {*performance};
     if (!performance) result.not_timed = "There are no counts to estimate from.";
+    if (!performance || !options.each_size) return;
+    for (const Case* size : sizes_below(submission.cases, performance->case_name))
+      result.smaller_sizes.push_back(*estimate_performance(submission, trial, model, size));
   } catch (const Error& error) {
     result.not_timed = error.what();
   }
@@ -127,12 +134,27 @@ Verdict verdict_of(const Result& result) {
   return result.obstacle ? Verdict::ungraded : Verdict::pass;
 }
 
+// The solution is the better witness, since the student's file keeps changing.
+std::string slowdown_of(const Course& course, const Submission& submission,
+                        const Performance& timed) {
+  const std::string code = timed.reference ? read_file(course.solution_file(submission.exercise))
+                                           : submission.source.text();
+  return notice_slowdown(join({submission.toolkit.identity, timed.gpu_name, submission.exercise.id,
+                               timed.case_name, code},
+                              "\n"),
+                         timed.reference ? timed.reference->seconds : timed.gpu.median);
+}
+
 void time_on_gpu(const Course& course, const Submission& submission, Trial& trial, Rival reference,
-                 Result& result) {
+                 bool each_size, Result& result) {
   Rival peer = Rival::peer(course, submission);
   try {
     result.performance = run_benchmark(submission, trial, reference, peer);
     if (result.performance.empty()) result.not_timed = "There is not enough free GPU memory.";
+    for (Performance& timed : result.performance)
+      timed.slowdown = slowdown_of(course, submission, timed);
+    if (each_size && !result.performance.empty())
+      result.smaller_sizes = time_smaller_sizes(submission, trial, result.performance.front());
   } catch (const Error& error) {
     result.not_timed = error.what();
   } catch (const worker::Stopped&) {
@@ -188,10 +210,10 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   if (verdict_of(result) == Verdict::pass) check_lesson(submission, simulator.trial.get(), result);
 
   if (verdict_of(result) == Verdict::pass && options.timed && on_gpu) {
-    time_on_gpu(course, submission, trial, reference.get(), result);
+    time_on_gpu(course, submission, trial, reference.get(), options.each_size, result);
   }
   if (verdict_of(result) == Verdict::pass && options.timed && !on_gpu) {
-    estimate(submission, trial, options.model, result);
+    estimate(submission, trial, options, result);
   }
   for (Finding& warning : read_diagnostics(trial.module().build, {submission.source})) {
     result.findings.push_back(std::move(warning));

@@ -14,6 +14,7 @@ struct CheckOptions {
   bool judge_stub = false;         // instead of calling it not started
   std::string model;               // the GPU that times are estimated for, when there is none
   fs::path picture_folder;  // an image exercise gets a folder of PNG files in it; none if empty
+  bool each_size = false;   // whether smaller sizes are timed too
 };
 
 /// Judges one file. A fault of the machine or of the course gives `ungraded`; only a file that

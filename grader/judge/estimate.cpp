@@ -39,7 +39,7 @@ worker::Transfers estimate_transfers(const Instance& instance, const Work& targe
 }  // namespace
 
 std::optional<Performance> estimate_performance(const Submission& submission, const Trial& trial,
-                                                const GpuModel& model) {
+                                                const GpuModel& model, const Case* size) {
   const std::vector<Trial::Counted>& counted = trial.outcome().counted;
   if (counted.empty()) return std::nullopt;
   const Case& first = *counted.front().planned;
@@ -57,7 +57,9 @@ std::optional<Performance> estimate_performance(const Submission& submission, co
   double seconds = 0;
   const auto consider = [&](const Case& planned) {
     double total = model.launch_seconds;
-    for (KernelLoad& load : extrapolate(smaller, larger, planned.work)) {
+    // How the counts grow says nothing of sizes below both calls; those are taken in proportion.
+    const bool is_below = planned.effort() < first.effort();
+    for (KernelLoad& load : extrapolate(smaller, is_below ? smaller : larger, planned.work)) {
       fit_grid(load, model);
       total += estimate_seconds(load, model);
     }
@@ -65,13 +67,14 @@ std::optional<Performance> estimate_performance(const Submission& submission, co
     target = &planned;
     seconds = total;
   };
-  consider(*largest->planned);
+  consider(size != nullptr ? *size : *largest->planned);
   const std::vector<Shape>& ladders = submission.exercise.task.description.large;
   const bool is_timed =
       ladders.empty() || std::ranges::count(ladders, first.shape.variant, &Shape::variant) > 0;
   const std::string& variant = is_timed ? first.shape.variant : ladders.front().variant;
   for (const Case& planned : submission.cases.cases()) {
-    if (planned.tier == Tier::large && planned.shape.variant == variant) consider(planned);
+    if (size == nullptr && planned.tier == Tier::large && planned.shape.variant == variant)
+      consider(planned);
   }
 
   Performance performance{

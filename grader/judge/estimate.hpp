@@ -8,8 +8,9 @@
 namespace pmpp {
 
 /// The speed of a trial that has passed on the simulator, at the benchmark size: the host's times
-/// are measured, and the GPU's estimated. Empty if the counted case did not run.
+/// are measured, and the GPU's estimated. Empty if the counted case did not run. A `size` takes
+/// the place of the benchmark size.
 std::optional<Performance> estimate_performance(const Submission& submission, const Trial& trial,
-                                                const GpuModel& model);
+                                                const GpuModel& model, const Case* size = nullptr);
 
 }  // namespace pmpp

@@ -56,8 +56,9 @@ struct Result {
   std::string counted_case;
   std::vector<LaunchRecord> kernels;
   std::vector<LessonMeasure> lesson;
-  std::vector<Performance> performance;  // one for each kind of data that is timed
-  std::string not_timed;                 // why a pass has no times
+  std::vector<Performance> performance;    // one for each kind of data that is timed
+  std::vector<Performance> smaller_sizes;  // of the first kind, smallest first, if asked for
+  std::string not_timed;                   // why a pass has no times
 };
 
 /// 0 if all passed, 1 if any did not, else 3.

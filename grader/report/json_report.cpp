@@ -30,6 +30,8 @@ Json describe(const std::optional<Error>& error) {
 
 Json describe_speedup(const Performance& timed) {
   return {{"case", timed.case_name},
+          {"bytes", timed.work.bytes},
+          {"flops", timed.work.flops},
           {"gpu", timed.gpu_name},
           {"estimated", timed.estimated},
           {"kernel", timed.kernel_speedup()},
@@ -74,6 +76,7 @@ Json describe_amdahl(const Performance& timed) {
 
 Json describe(const Result& result) {
   Json json{{"exercise", result.exercise},
+            {"title", result.title},
             {"file", result.file},
             {"verdict", name_of(result.verdict)},
             {"device", name_of(result.device)},
@@ -85,6 +88,7 @@ Json describe(const Result& result) {
             {"speedup", nullptr},
             {"amdahl", nullptr},
             {"other_speedups", Json::array()},
+            {"not_timed", result.not_timed},
             {"cases", Json::array()},
             {"pictures", Json::array()},
             {"output", result.printed.beginning},
@@ -99,6 +103,8 @@ Json describe(const Result& result) {
     json["speedup"] = describe_speedup(timed);
     json["amdahl"] = describe_amdahl(timed);
   }
+  for (const Performance& timed : result.smaller_sizes)
+    json["smaller_sizes"].push_back(describe_speedup(timed));
   for (const LessonMeasure& measure : result.lesson) {
     json["lesson"].push_back({{"what", measure.what},
                               {"value", measure.value},
@@ -123,20 +129,6 @@ std::string results_json(const std::vector<Result>& results) {
   Json list = Json::array();
   for (const Result& result : results) list.push_back(describe(result));
   return document({{"results", list}});
-}
-
-std::string course_json(const Course& course) {
-  Json list = Json::array();
-  for (const Exercise& exercise : course.exercises) {
-    list.push_back({{"id", exercise.id},
-                    {"chapter", exercise.chapter},
-                    {"title", exercise.title},
-                    {"points", exercise.points},
-                    {"capstone", exercise.peer.has_value()},
-                    {"file", course.student_file(exercise).string()},
-                    {"lesson", course.lesson_file(exercise).string()}});
-  }
-  return document({{"exercises", list}});
 }
 
 std::string amdahl_json(double parallel, double speedup) {

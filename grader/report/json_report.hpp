@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "grader/course/course.hpp"
 #include "grader/judge/doctor.hpp"
 #include "grader/judge/result.hpp"
 
@@ -11,7 +10,6 @@
 namespace pmpp {
 
 std::string results_json(const std::vector<Result>& results);
-std::string course_json(const Course& course);
 std::string amdahl_json(double parallel, double speedup);
 /// For a result that has times.
 std::string amdahl_json(const Result& result);

@@ -25,8 +25,8 @@ Page::~Page() {
 }
 
 Page& Page::put(std::string_view text, Tone tone) {
-  constexpr const char* codes[] = {"",           "\033[1m",    "\033[2m",
-                                   "\033[1;32m", "\033[1;31m", "\033[1;33m"};
+  constexpr const char* codes[] = {"",           "\033[1m",    "\033[2m", "\033[1;32m",
+                                   "\033[1;31m", "\033[1;33m", "\033[36m"};
   const bool styled = coloured_ && tone != Tone::plain;
   if (styled) text_ += codes[static_cast<int>(tone)];
   text_ += printable(text);

@@ -8,7 +8,7 @@
 
 namespace pmpp {
 
-enum class Tone { plain, strong, faint, good, bad, warning };
+enum class Tone { plain, strong, faint, good, bad, warning, code };
 
 /// Text for a terminal or a pipe. Everything written to it is made printable, so that a student's
 /// text cannot steer the terminal. Colour is for terminals only, and NO_COLOR turns it off.
@@ -27,6 +27,9 @@ class Page {
   Page& paragraph(std::string_view text, std::size_t indent = 0, Tone tone = Tone::plain);
   /// An error's cause and then its remedy.
   Page& explain(const Error& error, std::size_t indent = 0);
+
+  std::size_t width() const { return width_; }
+  bool is_coloured() const { return coloured_; }
 
  private:
   std::FILE* stream_;

@@ -83,6 +83,7 @@ RunResult run_program(const Toolkit& toolkit, const RunRequest& request) {
   result.simulated = !capability;
   const Program program(toolkit, request.files, capability);
   result.findings = program.diagnostics();
+  if (request.when_built) request.when_built();
   if (!program.build().succeeded) return result;
 
   const TemporaryFolder folder;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,8 +18,9 @@ struct RunRequest {
   std::vector<std::string> arguments;
   DeviceChoice device = DeviceChoice::automatic;
   std::uint64_t seed = 0;
-  bool optimised_only = false;  // do not rehearse launches with the -G build
-  bool capture_output = false;  // keep standard output in the result instead of passing it on
+  bool optimised_only = false;       // do not rehearse launches with the -G build
+  bool capture_output = false;       // keep standard output in the result instead of passing it on
+  std::function<void()> when_built;  // if set, called before the program gets the terminal
 };
 
 struct RunResult {

@@ -12,13 +12,12 @@
 #include "grader/support/paths.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/text.hpp"
+#include "grader/toolchain/cache_limit.hpp"
 
 // A recipe's key names a list of the headers that it last read. That key and the state of those
 // headers together name the folder of outputs, which never changes once it exists.
 namespace pmpp {
 namespace {
-
-constexpr std::size_t most_entries = 1000;
 
 fs::path builds_folder() {
   return cache_folder() / "builds";
@@ -86,18 +85,6 @@ bool changed_since(const Recipe& recipe, std::string_view headers, const fs::pat
   return std::ranges::any_of(split(headers, '\n'), [&](std::string_view header) {
     return !header.starts_with('/') && changed_at(real_path(recipe, header)) > start;
   });
-}
-
-void forget_least_recently_used() {
-  std::error_code ignored;
-  std::vector<std::pair<fs::file_time_type, fs::path>> entries;
-  for (const fs::directory_entry& entry : fs::directory_iterator(builds_folder(), ignored)) {
-    entries.emplace_back(entry.last_write_time(ignored), entry.path());
-  }
-  if (entries.size() <= most_entries) return;
-  std::ranges::sort(entries);
-  entries.resize(entries.size() - most_entries * 3 / 4);
-  for (const auto& entry : entries) fs::remove_all(entry.second, ignored);
 }
 
 Finished run_nvcc(const Toolkit& toolkit, const fs::path& folder,
@@ -171,7 +158,7 @@ Build build(const Toolkit& toolkit, const Recipe& recipe) {
   std::error_code lost_race;  // then another pmpp has just stored the same build
   fs::rename(staged, entry, lost_race);
   write_file(header_list, headers);
-  forget_least_recently_used();
+  trim_cache();
   return reuse(entry, header_list);
 }
 

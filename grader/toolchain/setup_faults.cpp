@@ -30,7 +30,7 @@ constexpr SetupFault faults[] = {
      "toolkit. On WSL2 update the Windows driver; never install a Linux one there."},
     {{"no CUDA-capable device is detected"},
      "The NVIDIA driver shows no GPU.",
-     "See whether nvidia-smi lists one, and whether CUDA_VISIBLE_DEVICES hides it."},
+     "See whether nvidia-smi lists one, and whether --gpu or CUDA_VISIBLE_DEVICES hides it."},
     {{"is/are busy or unavailable"},
      "Another program holds the GPU exclusively.",
      "Wait for it to end, or choose another GPU with CUDA_VISIBLE_DEVICES."},

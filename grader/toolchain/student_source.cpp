@@ -1,8 +1,10 @@
 #include "grader/toolchain/student_source.hpp"
 
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <cctype>
+#include <memory>
 
 #include "grader/support/error.hpp"
 #include "grader/support/text.hpp"
@@ -17,6 +19,26 @@ std::string line_of(std::string_view text, int line) {
   return std::string(trim(lines[line - 1]));
 }
 
+bool is_utf8(std::string_view text) {
+  const std::unique_ptr<void, int (*)(iconv_t)> decoder(iconv_open("UTF-8", "UTF-8"), iconv_close);
+  std::string in(text);
+  std::string out(text);
+  char* cursors[] = {in.data(), out.data()};
+  std::size_t left[] = {in.size(), out.size()};
+  return iconv(decoder.get(), &cursors[0], &left[0], &cursors[1], &left[1]) == 0;
+}
+
+// In GBK, Big5 and Shift JIS a character's second byte can be a backslash's, which at the end of a
+// comment would swallow the next line.
+void end_comments_safely(std::string& text) {
+  for (std::string_view line : split(text, '\n')) {
+    line = trim(line);
+    if (!line.ends_with('\\') || !contains(line, "//")) continue;
+    const bool follows_ascii = (line[line.size() - 2] & 0x80) == 0;
+    if (!follows_ascii && !is_utf8(line)) text[&line.back() - text.data()] = '?';
+  }
+}
+
 }  // namespace
 
 StudentSource::StudentSource(const fs::path& path, int slot)
@@ -26,6 +48,7 @@ StudentSource::StudentSource(const fs::path& path, int slot)
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
+  end_comments_safely(text_);
 }
 
 std::string StudentSource::name_in_build() const {

@@ -52,7 +52,7 @@ TEST_CASE("wrong usage gives status 2 and says what to do") {
   using Example = std::pair<Words, const char*>;
   const auto [arguments, words] = GENERATE(
       Example{{"check", "ch10-reducton"}, "Did you mean ch10-reduction?"},
-      Example{{"check", "grayscale"}, "Did you mean ch03-grayscale?"},
+      Example{{"check", "greyscale"}, "Did you mean ch03-grayscale?"},
       Example{{"chek"}, "Did you mean `pmpp check`?"}, Example{{"check"}, "Which exercise?"},
       Example{{"check", "ch10-reduction", "--file", "absent.cu"}, "absent.cu"},
       Example{{"check", "ch10-reduction", "--file", "/dev/zero"}, "not a regular file"},
