@@ -24,11 +24,11 @@ function amdahlPlot(speedup, measured, chosen) {
     const point = [speedup, overall(chosen, speedup)];
     draw(chosen, "cpu");
     plot.dot(point, "cpu", "Your kernel, with the chosen serial share");
-    plot.label(point, "cpu", `then ${times(point[1])}`, chosen < measured ? -10 : 34);
+    plot.label(point, "cpu", `then ${times(point[1])}`, chosen < measured ? -10 : 34, chosen < measured);
   }
   const own = [speedup, overall(measured, speedup)];
   plot.dot(own, "own", `A kernel speedup of ${times(speedup)}`);
-  plot.label(own, "own", `you: ${times(own[1])}`, chosen < measured / 2 ? -10 : 20);
+  plot.label(own, "own", `you: ${times(own[1])}`, 20);
   return plot.node;
 }
 
@@ -93,7 +93,7 @@ function rooflineChart({speedup: timed}) {
                                              high: Math.max(peak, ...rates) * 3, title: "GFLOP/s"});
   plot.curve([across.low, ridge, across.high].map((x) => [x, roof(x)]), "guide");
   plot.label([across.high, peak], "guide", `${figure(peak)} GFLOP/s`, -8);
-  plot.label([ridge / 4, roof(ridge / 4)], "guide", `${figure(bandwidth)} GB/s`, 14);
+  plot.label([ridge / 3, roof(ridge / 3)], "guide", `${figure(bandwidth)} GB/s`, -4, true);
   const own = [intensity, timed.gflop_per_second];
   plot.curve([own, [intensity, roof(intensity)]], "dashed own");
   for (const {name, tint, rate} of others) plot.dot([intensity, rate], tint, `${name}: ${figure(rate)} GFLOP/s`);
@@ -120,9 +120,9 @@ function sizeChart({speedup: largest, smaller_sizes: smaller = []}) {
   if (sizes.length < 2) return null;
   const line = (tint, name, gpuSeconds) => ({
     tint, name, points: sizes.map(({bytes, seconds}) => [bytes, seconds.cpu / gpuSeconds(seconds)])});
-  const lines = [line("own", "solve alone", (seconds) => seconds.gpu)];
+  const lines = [line("own", "Your solve", (seconds) => seconds.gpu)];
   if (largest.seconds.in + largest.seconds.out > 0) {
-    lines.push(line("copy", "with its copies", (seconds) => seconds.in + seconds.gpu + seconds.out));
+    lines.push(line("copy", "Solve plus copies", (seconds) => seconds.in + seconds.gpu + seconds.out));
   }
   const factors = lines.flatMap(({points}) => points.map((point) => point[1]));
   const [low, high] = [sizes[0].bytes / 1.6, largest.bytes * 1.6];
@@ -133,27 +133,27 @@ function sizeChart({speedup: largest, smaller_sizes: smaller = []}) {
                         {low: Math.min(1, ...factors) / 2, high: Math.max(1, ...factors) * 3,
                          format: times, title: "speedup over one core"});
   plot.curve([[low, 1], [high, 1]], "dashed guide");
-  plot.label([low, 1], "guide", "break-even", -6);
+  plot.label([high, 1], "guide", "break-even", -6);
   const sentences = lines.map(({tint, name, points}) => {
     plot.curve(points, tint);
     points.forEach((point, i) => plot.dot(point, tint, `${sizes[i].case}: ${times(point[1])}`, 3.5));
     const even = breakEven(points);
-    if (even === null) return `${name}, it still loses at ${size(largest.bytes)}`;
-    if (even === 0) return `${name}, it wins at every size tried`;
+    if (even === null) return `${name} still loses to one core at ${size(largest.bytes)}`;
+    if (even === 0) return `${name} beats one core at every size tried`;
     const rounded = size(even, 2);
     plot.dot([even, 1], tint, `Break-even, ${name}`);
-    plot.label([even, 1], tint, rounded, tint === "own" ? -9 : 18);
-    return `${name}, it breaks even near ${rounded}`;
+    plot.label([even, 1], tint, rounded, tint === "own" ? -10 : 18, tint === "own" && plot.x(even) > 120);
+    return `${name} breaks even with one core near ${rounded}`;
   });
   return chart("sizes", "Speedup against input size", largest.estimated,
-               `The GPU against one CPU core: ${sentences.join("; ")}.`,
+               `${sentences.join(". ")}.`,
                plot.node, legend(lines.map(({tint, name}) => [tint, name])));
 }
 
 function ladderChart({rungs}) {
   const factors = rungs.filter((rung) => rung.factor > 0).map((rung) => rung.factor);
   if (factors.length === 0 || rungs.length < 2) return null;
-  const [low, high] = [Math.min(1, ...factors) / 2, Math.max(...factors)];
+  const [low, high] = [Math.min(1, ...factors) / 2, Math.max(10, ...factors)];
   const rows = rungs.map(({id, factor, estimated, earlier, size: timedWith}) => [
     element("code", id),
     element("div.bar", factor && element(

@@ -1,7 +1,10 @@
 /** Round values from `low` to `high`, about evenly spread on a logarithmic axis. */
 function roundTicks(low, high) {
   const decades = Math.log10(high / low);
-  const steps = decades > 2.2 ? [1] : decades > 0.7 ? [1, 2, 5] : [1, 1.2, 1.5, 2, 3, 4, 6, 8];
+  const steps = decades > 2.2  ? [1]
+                : decades > 0.7 ? [1, 2, 5]
+                : decades > 0.2 ? [1, 1.2, 1.5, 2, 3, 4, 6, 8]
+                                : [1, 1.05, 1.1, 1.2, 1.3, 1.4, 1.5, 7, 8, 9, 9.5];
   const ticks = [];
   for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power += Math.ceil(decades / 7)) {
     ticks.push(...steps.map((step) => step * 10 ** power));
@@ -12,7 +15,7 @@ function roundTicks(low, high) {
 /** A chart with two logarithmic axes. Each is {low, high, title} and perhaps {ticks, format}. */
 class Plot {
   constructor(description, across, up) {
-    const [left, right, top, bottom] = [58, 506, 10, 214];
+    const [left, right, top, bottom] = [62, 496, 10, 214];
     const scale = (axis, from, to) => (value) =>
       from + ((to - from) * Math.log(value / axis.low)) / Math.log(axis.high / axis.low);
     this.x = scale(across, left, right);
@@ -45,9 +48,8 @@ class Plot {
                            shape("title", {}, tooltip)));
   }
 
-  /** Beside a point, on the side that has more room, and `drop` pixels lower. */
-  label([x, y], tint, words, drop) {
-    const toLeft = this.x(x) > 300;
+  /** Beside a point and `drop` pixels lower; on its right, unless the edge is too near. */
+  label([x, y], tint, words, drop, toLeft = this.x(x) + 8 * words.length > 510) {
     this.node.append(shape("text", {class: `label ${tint}`, x: this.x(x) + (toLeft ? -8 : 8),
                                     y: this.y(y) + drop, "text-anchor": toLeft ? "end" : "start"}, words));
   }

@@ -17,7 +17,7 @@ function notices({obstacle, not_examined: unexamined, not_timed: untimed, speedu
   return [obstacle && `${obstacle.cause} ${obstacle.remedy}`,
           unexamined && `Not examined for races and stray reads. ${unexamined.cause}`,
           untimed && `Not timed. ${untimed}`, ...(speedup?.cautions ?? [])]
-    .filter(Boolean).map((words) => element("div.finding", words));
+    .filter(Boolean).map((words) => element("div.finding", prose(words)));
 }
 
 function tiles({speedup, amdahl, lesson}) {
@@ -29,7 +29,7 @@ function tiles({speedup, amdahl, lesson}) {
   const all = [
     speedup && [timed(duration(speedup.seconds.gpu), "your solve"),
                 timed(times(speedup.kernel), "over one CPU core"),
-                timed(times(amdahl.with_transfers), "whole application with copies")],
+                timed(times(amdahl.with_transfers), "for the application")],
     rival && timed(percent(1 / rival.ratio), `of the speed of ${rival.name}`),
     lesson.map((measure) => tile(figure(measure.value), `${measure.what} (${bound(measure)})`)),
   ].flat().filter(Boolean);

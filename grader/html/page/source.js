@@ -25,19 +25,22 @@ function colouredLines(source) {
   return lines;
 }
 
+// Messages quote code in backticks.
+const prose = (words) => words.split(/`([^`]*)`/).map((piece, i) => (i % 2 ? element("code", piece) : piece));
+
 function findingBox(finding, withPlace) {
   const place = ({file, line}) => (line > 0 ? `${file}:${line}` : "");
-  const advice = finding.advice && element("p", finding.advice);
+  const advice = finding.advice && element("p", prose(finding.advice));
   const picture = finding.picture.length > 0 && element("pre", finding.picture.join("\n"));
   return element(
     `div.finding.${finding.severity}`,
     element("strong", `${finding.severity}: ${finding.kind}`),
     element("span.soft", finding.case && ` with ${finding.case}`, withPlace && ` ${place(finding)}`),
     withPlace && finding.text && element("pre", finding.text),
-    element("p", finding.message),
+    element("p", prose(finding.message)),
     finding.related.map(({where, message}) => element(
       "p", where.line > 0 && element("span.soft", where.file === finding.file ? `Line ${where.line}: ` : `${place(where)}: `),
-      message)),
+      prose(message))),
     // Advice that ends in a colon introduces the picture.
     finding.advice.endsWith(":") ? [advice, picture] : [picture, advice]);
 }
