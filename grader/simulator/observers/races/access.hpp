@@ -54,8 +54,8 @@ struct Access {
   bool is_block_scoped : 1 = false;
   bool is_spread : 1 = false;      // a store whose lanes went to different places
   bool follows_fence : 1 = false;  // kept for volatile stores only
-  bool follows_load : 1 = false;   // the warp has read this object since the last barrier
-  bool follows_store : 1 = false;  // likewise, written
+  bool is_refill : 1 = false;      // a store that replaces values which have been in use
+  bool follows_store : 1 = false;  // the warp has written this object since the last barrier
   bool is_rewrite : 1 = false;     // a store to the element that the thread has just loaded
   bool is_duplicated : 1 = false;  // other threads have stored the same value
 

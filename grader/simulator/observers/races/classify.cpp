@@ -40,7 +40,7 @@ Mistake classify_stores(const Sides& sides) {
 
 Mistake classify_store_and_load(const Sides& sides) {
   if (sides.apart == Distance::warp) return Mistake::lockstep;
-  if (!sides.store.follows_load) return Mistake::missing_barrier;
+  if (!sides.store.is_refill) return Mistake::missing_barrier;
   const bool feeds_store =
       sides.store_origin.is_in_place &&
       sides.other_origin.line->where.line <= sides.store_origin.line->where.line;

@@ -80,6 +80,7 @@ Access Habits::describe(const MemoryAccess& access, Time phase_start) {
   if (warp.phase_start != phase_start) {
     warp.phase_start = phase_start;
     warp.loaded = warp.stored = 0;
+    warp.store_origins_before_barrier = warp.store_origins;
     for (Footprint& load : warp.loads.footprints) load.object = nullptr;
     // A counter in global memory stays the same counter, but shared memory is used afresh.
     for (Footprint& atomic : warp.atomics.footprints) {
@@ -92,7 +93,6 @@ Access Habits::describe(const MemoryAccess& access, Time phase_start) {
   Access record;
   record.origin = find_origin(access);
   record.kind = access.kind;
-  record.follows_load = (warp.loaded & object_bit) != 0;
   record.follows_store = (warp.stored & object_bit) != 0;
   if (access.order == Order::volatile_) {
     record.strength = Strength::volatile_;
@@ -105,6 +105,12 @@ Access Habits::describe(const MemoryAccess& access, Time phase_start) {
     warp.loaded |= object_bit;
     warp.loads.add(access, record.origin, warp.branches);
   } else if (access.kind == AccessKind::store) {
+    // A warp that only loads a halo never reads the tile, but it does come round to its store
+    // again.
+    const std::uint64_t origin_bit = std::uint64_t{1} << (record.origin % 64);
+    record.is_refill =
+        (warp.loaded & object_bit) != 0 || (warp.store_origins_before_barrier & origin_bit) != 0;
+    warp.store_origins |= origin_bit;
     warp.stored |= object_bit;
     describe_store(access, warp, record);
   } else {

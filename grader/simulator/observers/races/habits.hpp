@@ -67,6 +67,8 @@ class Habits {
     Time phase_start = 0;
     std::uint64_t loaded = 0;  // a bit for each object, in this phase
     std::uint64_t stored = 0;
+    std::uint64_t store_origins = 0;  // a bit for each origin, so far
+    std::uint64_t store_origins_before_barrier = 0;
     std::uint32_t branches = 0;
     LaneMask just_fenced = 0;  // and has stored nothing since
     bool has_swapped = false;
