@@ -73,6 +73,11 @@ class Overrun {
  private:
   [[nodiscard]] bool is_far() const { return reach_ >= 2 * count_; }
 
+  [[nodiscard]] bool is_overhanging_vector() const {
+    const auto size = static_cast<std::int64_t>(access_.object->size);
+    return access_.size > element_ && access_.highest_end - access_.size < size;
+  }
+
   /// The kernel uses as many elements as there are bytes, give or take a block's spare threads.
   [[nodiscard]] bool is_sized_in_elements() const {
     const Object& object = *access_.object;
@@ -110,6 +115,11 @@ class Overrun {
       return {"spare-threads",
               "The grid is rounded up to whole blocks, so the last block has spare threads that "
               "have no element of their own. What keeps them from this access?"};
+    }
+    if (is_overhanging_vector()) {
+      return {"past-the-end",
+              "This access begins inside the array and ends outside it. What should happen to the "
+              "last elements, when they are too few to fill a whole vector?"};
     }
     if (!is_flat(launch_)) {
       return {is_far() ? "far-overrun" : "past-the-end",
