@@ -1,0 +1,2 @@
+def expected(input, rows, columns):
+    return {"output": input.reshape(rows, columns).T}
