@@ -136,13 +136,15 @@ Reading read(const Evidence& evidence) {
             "call of solve. Look for a static or __device__ variable that is not reset.",
             &evidence.failures.front()};
   }
+  Search search(evidence);
   if (evidence.varies) {
+    const Guess known = read_problem(search.largest());
     return {"varies",
             "The same input gives different results from run to run. Do two threads use one "
-            "element with no barrier or atomic between them, or does the order of atomics matter?",
+            "element with no barrier or atomic between them, or does the order of atomics matter?" +
+                (known ? ' ' + known->advice : ""),
             &evidence.failures.front()};
   }
-  Search search(evidence);
   search.try_on(search.largest(), [&](const Output& output) {
     return read_nothing_written(output, evidence.host_pointers);
   });

@@ -220,7 +220,8 @@ Diagnosis diagnose(const BadAccess& access, const Launch& launch, const ObjectVi
       object.space == Space::shared
           ? "The first threads of a block have no neighbour before them. Should they skip this, "
             "or does the tile need a halo that shifts every index?"
-          : "The first elements have no neighbour before them. What should happen at that edge?"};
+          : "The first elements have no neighbour before them. What should happen at that edge? "
+            "If the index was read from an array, can it be a marker such as -1 for padding?"};
 }
 
 }  // namespace

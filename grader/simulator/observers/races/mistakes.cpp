@@ -30,7 +30,9 @@ constexpr std::array entries{
            "Threads take turns to update {}, but may not see each other's "
            "results.",
            "An atomic on the lock says nothing about other memory: the next owner can get the lock "
-           "before the last owner's write has reached it. What orders one write before another?"}},
+           "before the last owner's write has reached it. What orders one write before another? "
+           "If that atomic is no lock, and several threads get past it at once, this update must "
+           "be atomic too."}},
     Entry{Mistake::lost_update_between_blocks,
           {"lost-update", false, "Threads of different blocks update one element of {} at once.",
            lost_update_advice}},
