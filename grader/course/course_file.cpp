@@ -98,7 +98,7 @@ std::optional<Peer> read_peer(const Fields& exercise) {
   const Fields fields = exercise.object("peer", {"name", "ceiling", "libraries"});
   Peer peer{fields.text("name"), fields.text("ceiling", ""), read_libraries(fields)};
   if (fields.has("ceiling"))
-    fields.require_choice("ceiling", peer.ceiling, {"bandwidth", "arithmetic"});
+    fields.require_choice("ceiling", peer.ceiling, {"bandwidth", "arithmetic", "cpu"});
   return peer;
 }
 

@@ -46,7 +46,8 @@ bool sample(Trial& trial, Rival& reference, Rival& peer, const PreparedCase& pre
 }
 
 Comparison compare_with_ceiling(const Peer& peer, const Performance& timed) {
-  const double seconds = peer.ceiling == "bandwidth"
+  const double seconds = peer.ceiling == "cpu" ? timed.host.all_cores
+                         : peer.ceiling == "bandwidth"
                              ? timed.work.bytes / timed.ceilings.bytes_per_second
                              : timed.work.flops / timed.ceilings.flops_per_second;
   return {peer.name, seconds, timed.gpu.median / seconds};
@@ -100,10 +101,10 @@ std::vector<Performance> run_benchmark(const Submission& submission, Trial& tria
     if (!task.host_pointers)
       performance.transfers = transfers_of(*session, task, submission.cases.get(*planned).instance);
     performance.ceilings = ceilings_of(session->worker());
+    performance.host = cpu_baseline(submission.cases, *planned);
     const std::optional<Peer>& named = submission.exercise.peer;
     if (named && !named->ceiling.empty())
       performance.peer = compare_with_ceiling(*named, performance);
-    performance.host = cpu_baseline(submission.cases, *planned);
     timings.push_back(performance);
   }
   return timings;

@@ -40,7 +40,8 @@ void print_times(Page& page, const Performance& performance) {
     print_row(page, "reference solution", format_seconds(performance.reference->seconds),
               fmt::format("yours takes {} as long", times(performance.reference->ratio)));
   }
-  if (const auto& peer = performance.peer) {
+  // A peer that is the CPU's cores has its row below.
+  if (const auto& peer = performance.peer; peer && peer->seconds != host.all_cores) {
     print_row(page, peer->name, format_seconds(peer->seconds),
               fmt::format("you: {:.0f}% of {}", 100 / peer->ratio, peer->name));
   }
