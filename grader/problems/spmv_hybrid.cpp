@@ -1,0 +1,140 @@
+// y = A x, with each row's first entries in a column-major ELL table and the rest in COO form.
+#include "grader/problems/sparse_product.hpp"
+
+namespace pmpp::sparse {
+namespace {
+
+constexpr int padding = -1;
+
+Description describe() {
+  return describe_product({{"ell_columns", Type::i32, Role::input},
+                           {"ell_values", Type::f32, Role::input},
+                           {"coo_rows", Type::i32, Role::input},
+                           {"coo_columns", Type::i32, Role::input},
+                           {"coo_values", Type::f32, Role::input}},
+                          {"width", "overflow"});
+}
+
+void generate(const Shape& shape, CaseBuilder& arguments) {
+  const Pattern pattern = draw_pattern(shape, arguments.generator());
+  const int m = pattern.rows();
+  // Just wide enough for every row of a regular matrix.
+  const int width = std::ceil(1.25 * pattern.columns.size() / m) + 1;
+  const auto ell_columns = arguments.fixed<int>("ell_columns", {width, m});
+  std::vector<int> coo_rows;
+  std::vector<int> coo_columns;
+  for (int row = 0; row < m; ++row) {
+    const int* columns = pattern.columns.data() + pattern.row_starts[row];
+    for (int slot = 0; slot < width; ++slot)
+      ell_columns[slot * m + row] = slot < pattern.length(row) ? columns[slot] : padding;
+    for (int slot = width; slot < pattern.length(row); ++slot) {
+      coo_rows.push_back(row);
+      coo_columns.push_back(columns[slot]);
+    }
+  }
+  arguments.scalar("width", width);
+  arguments.scalar<int>("overflow", coo_rows.size());
+  // No argument can be an empty array.
+  if (coo_rows.empty()) coo_rows = coo_columns = {0};
+  add_indices(arguments, "coo_rows", coo_rows);
+  add_indices(arguments, "coo_columns", coo_columns);
+  add_values(shape, arguments, "ell_values", {width, m});
+  add_values(shape, arguments, "coo_values", {std::ssize(coo_rows)});
+  add_vectors(shape, arguments);
+}
+
+struct Hybrid {
+  explicit Hybrid(const Arguments& arguments)
+      : columns(arguments.input<int>("ell_columns")),
+        values(arguments.input<float>("ell_values")),
+        x(arguments.input<float>("x")),
+        m(arguments.scalar<int>("m")),
+        width(arguments.scalar<int>("width")) {
+    const int count = arguments.scalar<int>("overflow");
+    overflow = {arguments.input<int>("coo_rows").first(count),
+                arguments.input<int>("coo_columns").first(count),
+                arguments.input<float>("coo_values").first(count)};
+  }
+
+  RowSum table_sum(std::size_t first, std::size_t stride) const {
+    RowSum sum;
+    for (std::size_t slot = 0, i = first; slot < width; ++slot, i += stride) {
+      if (columns[i] != padding) sum.add(values[i], x[columns[i]]);
+    }
+    return sum;
+  }
+
+  RowSum with_overflow(std::size_t row, RowSum sum) const {
+    const Entries rest = overflow.of_row(row);
+    for (std::size_t i = 0; i < rest.rows.size(); ++i) sum.add(rest.values[i], x[rest.columns[i]]);
+    return sum;
+  }
+
+  RowSum row_sum(std::size_t row) const { return with_overflow(row, table_sum(row, m)); }
+
+  std::span<const int> columns;
+  std::span<const float> values;
+  std::span<const float> x;
+  std::size_t m;
+  std::size_t width;
+  Entries overflow;
+};
+
+std::optional<Mistake> diagnose(const WrongResults& wrong) {
+  const Hybrid matrix(wrong.arguments);
+  if (wrong.follow([&](std::size_t row) { return matrix.table_sum(row, matrix.m).sum; })) {
+    return Mistake{"overflow-lost",
+                   "y holds the ELL part alone. Is the COO part added, and does anything "
+                   "overwrite y after that?"};
+  }
+  if (wrong.follow([&](std::size_t row) {
+        RowSum sum = matrix.row_sum(row);
+        for (std::size_t i = row; i < matrix.columns.size(); i += matrix.m) {
+          if (matrix.columns[i] == padding) sum.add(matrix.values[i], matrix.x[0]);
+        }
+        return sum.sum;
+      })) {
+    return Mistake{"padding-counted",
+                   "Short rows also have their padding added in, as if it lay in column 0. A row "
+                   "stops at its first padding slot, whose value need not be zero."};
+  }
+  if (wrong.follow([&](std::size_t row) {
+        return matrix.with_overflow(row, matrix.table_sum(row * matrix.width, 1)).sum;
+      })) {
+    return Mistake{"row-major-table",
+                   "You read the table as if each row's slots lay side by side. It holds slot 0 "
+                   "of every row first: how far apart are two slots of one row?"};
+  }
+  return diagnose_empty_rows(wrong, [&](std::size_t row) { return matrix.row_sum(row); });
+}
+
+std::vector<Answer> answers(const Arguments& arguments) {
+  const auto at = [matrix = Hybrid(arguments), exact = is_exact(arguments.shape)](std::size_t row) {
+    return matrix.row_sum(row).expected(exact);
+  };
+  return {{.output = "y", .at = at, .diagnose = diagnose}};
+}
+
+void run_on_cpu(const Arguments& arguments, CpuRun& cpu) {
+  const Hybrid matrix(arguments);
+  const auto y = arguments.output<float>("y");
+  constexpr std::size_t panel = 1024;  // rows whose part of x and y stays in the cache
+  cpu.for_range(matrix.m, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t first = begin; first < end; first += panel) {
+      for (std::size_t slot = 0; slot < matrix.width; ++slot) {
+        for (std::size_t row = first; row < std::min(first + panel, end); ++row) {
+          const std::size_t i = slot * matrix.m + row;
+          if (matrix.columns[i] != padding)
+            y[row] += matrix.values[i] * matrix.x[matrix.columns[i]];
+        }
+      }
+    }
+  });
+  matrix.overflow.add_product(matrix.x, y, cpu);
+}
+
+const RegisteredProblem problem({"spmv-hybrid", describe, product_work, generate, answers,
+                                 run_on_cpu});
+
+}  // namespace
+}  // namespace pmpp::sparse
