@@ -26,6 +26,8 @@ void diagnose(const Origin& origin, const ObjectView& view, const Writes& writes
   const auto own = std::ranges::find(writes.writers, origin.line, &Writes::Writer::line);
   const bool is_updated = own != writes.writers.end();
   const bool was_partly_filled = writes.host_end != 0 || own != writes.writers.begin();
+  const bool is_only_counted_in = writes.host_end == 0 && !writes.writers.empty() &&
+                                  std::ranges::all_of(writes.writers, &Writes::Writer::is_atomic);
   if (writes.host_end != 0 && writes.host_line.line != 0) {
     finding.related.push_back({writes.host_line, "this fills only " +
                                                      format_count(writes.host_end) + " of its " +
@@ -44,6 +46,10 @@ void diagnose(const Origin& origin, const ObjectView& view, const Writes& writes
                    ? "Some elements were cleared, but not this one. Are there more of them than "
                      "threads that clear them?"
                    : "This line builds on what is already there. Who sets the starting value?";
+  } else if (is_only_counted_in) {
+    finding.cause = "accumulator-not-cleared";
+    question =
+        "Only atomics change it, and they build on what is there. Who sets the starting values?";
   } else if (was_partly_filled && writes.had_early_exits) {
     finding.cause = "tile-load-skipped";
     question =
