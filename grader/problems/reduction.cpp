@@ -48,6 +48,26 @@ void generate(const Shape& shape, CaseBuilder& arguments) {
   arguments.scalar("n", n);
 }
 
+// A tree that lacks its first or last round sums one half of the elements.
+std::optional<Mistake> diagnose(const WrongResults& wrong) {
+  const auto input = wrong.arguments.input<float>("input");
+  const std::size_t n = input.size();
+  // Sums of small whole numbers agree by chance, and in long arrays other halves come as close.
+  if (is_exact(wrong.arguments.shape) || n % 2 != 0 || n > 256) return std::nullopt;
+  const auto is_sum_of_half = [&](std::size_t step) {
+    double sum = 0;
+    for (std::size_t i = 0; i < n / 2; ++i) sum += input[i * step];
+    return wrong.follow([=](std::size_t) { return sum; });
+  };
+  const char* half = is_sum_of_half(1)   ? "the first half of the elements"
+                     : is_sum_of_half(2) ? "every second element"
+                                         : nullptr;
+  if (half == nullptr) return std::nullopt;
+  return Mistake{"half-summed", std::string("That is the sum of only ") + half +
+                                    ". Does your tree have a round too few? Check the first "
+                                    "stride and the last."};
+}
+
 std::vector<Answer> answers(const Arguments& arguments) {
   const auto input = arguments.input<float>("input");
   const std::size_t n = input.size();
@@ -55,7 +75,7 @@ std::vector<Answer> answers(const Arguments& arguments) {
 #pragma omp parallel for simd reduction(+ : sum) if (parallel : n > (1 << 21))
   for (std::size_t i = 0; i < n; ++i) sum += input[i];
   const Expected expected{sum, is_exact(arguments.shape) ? 0 : sum_tolerance(n, sum)};
-  return {{"output", [=](std::size_t) { return expected; }}};
+  return {{.output = "output", .at = [=](std::size_t) { return expected; }, .diagnose = diagnose}};
 }
 
 PMPP_VECTORISED float add_up(const float* values, std::size_t n) {

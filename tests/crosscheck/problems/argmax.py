@@ -1,0 +1,2 @@
+def expected(input, n):
+    return {"largest": input[:n].max(), "position": input[:n].argmax()}

@@ -1,0 +1,2 @@
+def expected(input, n):
+    return {"output": input[:n].cumsum()}
