@@ -18,6 +18,22 @@ function(pmpp_tests name)
   catch_discover_tests(${name}-tests TEST_PREFIX "${name}: " PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# Makes a test of each `test_` function in the calling folder's scripts, with these variables set.
+function(pmpp_shell_tests suite scripts environment)
+  foreach(script IN LISTS scripts)
+    set(path ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(STRINGS ${path} functions REGEX "^test_")
+    list(TRANSFORM functions REPLACE "\\(.*" "")
+    foreach(function IN LISTS functions)
+      string(REGEX REPLACE "^test_|_" " " name ${function})
+      add_test(NAME "${suite}:${name}" COMMAND bash ${path} ${function})
+      set_tests_properties("${suite}:${name}" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
+        ENVIRONMENT "${environment}")
+    endforeach()
+  endforeach()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(folder ${suite} DIRECTORY)
