@@ -9,7 +9,7 @@ terminal() { tmux -u -f /dev/null -S "$scratch/tmux" "$@"; }
 open_terminal() {
   need tmux
   trap 'terminal kill-server || true; rm -rf "$scratch"' EXIT
-  PS1='ready> ' HISTFILE='' terminal new-session -d -x 100 -y 60 "${1:-bash --norc --noprofile}"
+  terminal new-session -d -x 100 -y 60 "exec env PS1='ready> ' HISTFILE= ${1:-bash --norc --noprofile}"
 }
 
 press() { terminal send-keys "$@"; }
