@@ -1,0 +1,2 @@
+def expected(weights, input, batch, rows, columns):
+    return {"output": input @ weights.T}
