@@ -141,6 +141,14 @@ Guess read_edges(const Output& output) {
                        "with no output of their own may still have loads to do, and what is "
                        "not loaded needs a harmless value."};
   }
+  const auto has_runs = [](const std::vector<Run>& runs) { return !runs.empty(); };
+  if (std::ranges::count_if(*bands, has_runs) == 1 &&
+      std::ranges::find_if(*bands, has_runs)->front().first == 1) {
+    return Mistake{"all-but-the-first",
+                   fact +
+                       " The first one starts at 0, however far apart you take them to be. Check "
+                       "how you find the start of the others, in each array."};
+  }
   if (thickest > 16) return {};
   return Mistake{"border-only",
                  fact +

@@ -159,6 +159,8 @@ TEST_CASE("wrong values are read by where they lie") {
   CHECK(cause_where([](auto y, auto x) { return x < 2 || y < 2 || x > 64 || y > 37; }) ==
         "border-only");
   CHECK(cause_where([](auto y, auto x) { return x >= 64 || y >= 32; }) == "last-tile");
+  CHECK(read_one(spoil({3, 64}, [](std::size_t i) { return i >= 64; })).cause ==
+        "all-but-the-first");
   CHECK(cause_where([](auto, auto x) { return x == 5 || x == 23 || x == 31; }) == "wrong-values");
   CHECK(read_one(spoil({1000}, [](std::size_t i) { return i % 256 > 253; })).cause == "tile-seams");
 }
