@@ -128,14 +128,16 @@ PMPP_VECTORISED float propagate(const Backward& layer, std::int64_t filter, std:
   const float weight = layer.weights[layer.weight_at(filter, channel, p, q)];
   float sum = 0;
   for (std::int64_t image = 0; image < layer.batch; ++image) {
+    const float* gradients = layer.grad_output + layer.output_at(image, filter, 0, 0);
+    std::int64_t start = layer.input_at(image, channel, p, q);
     for (std::int64_t y = 0; y < layer.height; ++y) {
-      const float* gradients = layer.grad_output + layer.output_at(image, filter, y, 0);
-      const std::int64_t start = layer.input_at(image, channel, y + p, q);
 #pragma omp simd reduction(+ : sum)
       for (std::int64_t x = 0; x < layer.width; ++x) {
         grad_input[start + x] += weight * gradients[x];
         sum += layer.input[start + x] * gradients[x];
       }
+      gradients += layer.width;
+      start += layer.width + layer.k - 1;
     }
   }
   return sum;

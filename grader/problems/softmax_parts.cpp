@@ -11,11 +11,11 @@ bool has_extreme_scores(const Shape& shape) {
   return shape.variant == "huge scores" || shape.variant == "very negative scores";
 }
 
-const float* key_of(const Context& context, std::size_t token) {
+[[gnu::always_inline]] inline const float* key_of(const Context& context, std::size_t token) {
   return token + 1 == context.count ? context.last_key : context.keys + token * head_size;
 }
 
-const float* value_of(const Context& context, std::size_t token) {
+[[gnu::always_inline]] inline const float* value_of(const Context& context, std::size_t token) {
   return token + 1 == context.count ? context.last_value : context.values + token * head_size;
 }
 
@@ -45,9 +45,13 @@ PMPP_VECTORISED void normalise(float* scores, std::size_t count) {
 PMPP_VECTORISED void mix(const Context& context, float* scores, float* __restrict output) {
   for (std::size_t token = 0; token < context.count; ++token) {
     const float* key = key_of(context, token);
+    float lanes[8] = {};
+    for (int first = 0; first < head_size; first += 8) {
+#pragma omp simd
+      for (int i = 0; i < 8; ++i) lanes[i] += context.query[first + i] * key[first + i];
+    }
     float dot = 0;
-#pragma omp simd reduction(+ : dot)
-    for (int d = 0; d < head_size; ++d) dot += context.query[d] * key[d];
+    for (const float lane : lanes) dot += lane;
     scores[token] = dot / 8;
   }
   normalise(scores, context.count);
