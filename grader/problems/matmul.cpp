@@ -1,4 +1,5 @@
 // c = a b for row-major matrices: a is m x k, b is k x n, and c is m x n.
+// "matmul-half" is the same with inputs that half precision holds exactly, for tensor cores.
 #include "grader/problems/problem.hpp"
 
 namespace pmpp {
@@ -24,7 +25,7 @@ Description describe() {
                     {{5, 3, 67}},
                     {{33, 35, 34}}},
           .counted = {{128, 128, 64}},
-          .medium = {{{9, 5, 4093}, "exact"}, {{257, 129, 193}}},
+          .medium = {{{9, 5, 4093}, "exact"}, {{132, 136, 44}}, {{257, 129, 193}}},
           .large = {{{384, 384, 384}},
                     {{768, 640, 512}},
                     {{1031, 1021, 1033}},
@@ -39,17 +40,28 @@ Work work(const Shape& shape) {
   return {.bytes = 4 * (m * k + k * n + m * n), .flops = 2 * m * n * k};
 }
 
-void generate(const Shape& shape, CaseBuilder& arguments) {
+template <class Draw>
+void add_arguments(const Shape& shape, CaseBuilder& arguments, Draw draw) {
   const int m = shape.sizes[0];
   const int n = shape.sizes[1];
   const int k = shape.sizes[2];
-  const auto draw = shape.variant == "exact" ? &Random::small_integer : &Random::signed_real;
   arguments.random<float>("a", {m, k}, draw);
   arguments.random<float>("b", {k, n}, draw);
   arguments.output("c", {m, n});
   arguments.scalar("m", m);
   arguments.scalar("n", n);
   arguments.scalar("k", k);
+}
+
+void generate(const Shape& shape, CaseBuilder& arguments) {
+  add_arguments(shape, arguments,
+                shape.variant == "exact" ? &Random::small_integer : &Random::signed_real);
+}
+
+// Products of 64ths add up exactly in float, also on tensor cores, which do not round to nearest.
+void generate_for_half(const Shape& shape, CaseBuilder& arguments) {
+  add_arguments(shape, arguments,
+                [](Random& random) { return std::round(64 * random.signed_real()) / 64; });
 }
 
 std::vector<Answer> answers(const Arguments& arguments) {
@@ -99,6 +111,8 @@ void run_on_cpu(const Arguments& arguments, CpuRun& cpu) {
 }
 
 const RegisteredProblem problem({"matmul", describe, work, generate, answers, run_on_cpu});
+const RegisteredProblem half({"matmul-half", describe, work, generate_for_half, answers,
+                              run_on_cpu});
 
 }  // namespace
 }  // namespace pmpp

@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def expected(input, n):
+    return {"output": np.sort(input[:n])}
