@@ -91,7 +91,9 @@ std::vector<std::string> short_inputs(const WrongCall& call) {
     std::vector<std::string> values;
     values.reserve(entry.count);
     for (std::size_t at = 0; at < entry.count; ++at) {
-      values.push_back(fmt::format("{:.6g}", read_element(entry.before, entry.type, at)));
+      const double value = read_element(entry.before, entry.type, at);
+      values.push_back(facts_of(entry.type).is_real ? fmt::format("{:.6g}", value)
+                                                    : format_element(value, entry.type));
     }
     rows.push_back(fmt::format("{} = {{{}}}", entry.name, join(values, ", ")));
   }
