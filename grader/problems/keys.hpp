@@ -40,6 +40,8 @@ inline Contents contents_of(const WrongResults& wrong) {
   std::ranges::sort(actual);
   std::ranges::sort(expected);
   if (actual == expected) return Contents::same;
+  // One value throughout was not copied from the input, even if the input has it.
+  if (actual.front() == actual.back()) return Contents::foreign;
   const auto belongs = [&](double value) { return std::ranges::binary_search(expected, value); };
   return std::ranges::all_of(actual, belongs) ? Contents::some_repeated : Contents::foreign;
 }

@@ -1,0 +1,148 @@
+// Matrix multiplication for any size, with large register tiles, vector loads and double buffering.
+// A quad is four neighbouring floats.
+
+constexpr int TILE = 128;    // a block computes TILE x TILE outputs
+constexpr int DEPTH = 8;     // a phase covers this much of k
+constexpr int ROWS = 8;      // a thread computes ROWS x COLUMNS outputs,
+constexpr int COLUMNS = 16;  // as 4 x 4 squares that are spread evenly over the tile
+constexpr int DOWN = TILE / ROWS;
+constexpr int ACROSS = TILE / COLUMNS;
+constexpr int THREADS = DOWN * ACROSS;
+constexpr int FETCHES = TILE * DEPTH / 4 / THREADS;  // quads of each tile for one thread
+constexpr int PAD = 4;  // spreads the transposing stores over the banks
+
+// Zeros stand for what lies outside the matrix. ALIGNED promises a width that is a multiple of 4.
+template <bool ALIGNED>
+__device__ float4 load_quad(const float* matrix, int height, int width, int row, int column) {
+  float4 quad = {};
+  if (row >= height || column >= width) return quad;
+  const float* first = matrix + (row * width + column);
+  if (ALIGNED) return *reinterpret_cast<const float4*>(first);
+  quad.x = first[0];
+  if (column + 1 < width) quad.y = first[1];
+  if (column + 2 < width) quad.z = first[2];
+  if (column + 3 < width) quad.w = first[3];
+  return quad;
+}
+
+template <bool ALIGNED>
+__device__ void store_quad(float* matrix, int height, int width, int row, int column, float4 quad) {
+  if (row >= height || column >= width) return;
+  float* first = matrix + (row * width + column);
+  if (ALIGNED) {
+    *reinterpret_cast<float4*>(first) = quad;
+    return;
+  }
+  first[0] = quad.x;
+  if (column + 1 < width) first[1] = quad.y;
+  if (column + 2 < width) first[2] = quad.z;
+  if (column + 3 < width) first[3] = quad.w;
+}
+
+// A thread's values from one row of a shared tile. Neighbouring threads take neighbouring quads.
+template <int COUNT>
+__device__ void read_values(const float* row, int thread, float (&values)[COUNT]) {
+#pragma unroll
+  for (int i = 0; i < COUNT; i += 4) {
+    float4 quad = *reinterpret_cast<const float4*>(row + i * (TILE / COUNT) + 4 * thread);
+    values[i] = quad.x;
+    values[i + 1] = quad.y;
+    values[i + 2] = quad.z;
+    values[i + 3] = quad.w;
+  }
+}
+
+template <bool ALIGNED>
+__global__ void __launch_bounds__(THREADS, 2)
+    matmul(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c, int m,
+           int n, int k) {
+  __shared__ __align__(16) float a_tile[2][DEPTH][TILE + PAD];  // transposed
+  __shared__ __align__(16) float b_tile[2][DEPTH][TILE];
+  int top = blockIdx.y * TILE;
+  int left = blockIdx.x * TILE;
+  int tx = threadIdx.x % ACROSS;
+  int ty = threadIdx.x / ACROSS;
+
+  // The next tiles wait here on their way from global to shared memory.
+  float4 a_next[FETCHES];
+  float4 b_next[FETCHES];
+  auto fetch = [&](int start) {
+#pragma unroll
+    for (int i = 0; i < FETCHES; ++i) {
+      unsigned offset = 4 * (i * THREADS + threadIdx.x);
+      a_next[i] = load_quad<ALIGNED>(a, m, k, top + offset / DEPTH, start + offset % DEPTH);
+      b_next[i] = load_quad<ALIGNED>(b, k, n, start + offset / TILE, left + offset % TILE);
+    }
+  };
+  auto store = [&](int buffer) {
+#pragma unroll
+    for (int i = 0; i < FETCHES; ++i) {
+      unsigned offset = 4 * (i * THREADS + threadIdx.x);
+      a_tile[buffer][offset % DEPTH][offset / DEPTH] = a_next[i].x;
+      a_tile[buffer][offset % DEPTH + 1][offset / DEPTH] = a_next[i].y;
+      a_tile[buffer][offset % DEPTH + 2][offset / DEPTH] = a_next[i].z;
+      a_tile[buffer][offset % DEPTH + 3][offset / DEPTH] = a_next[i].w;
+      *reinterpret_cast<float4*>(&b_tile[buffer][offset / TILE][offset % TILE]) = b_next[i];
+    }
+  };
+
+  // The values are double-buffered too: each step reads those of the step after it.
+  float a_values[2][ROWS];
+  float b_values[2][COLUMNS];
+  auto read = [&](int buffer, int step) {
+    read_values(a_tile[buffer][step], ty, a_values[step % 2]);
+    read_values(b_tile[buffer][step], tx, b_values[step % 2]);
+  };
+
+  fetch(0);
+  store(0);
+  __syncthreads();  // The first tiles are full.
+  read(0, 0);
+
+  float sums[ROWS][COLUMNS] = {};
+  int now = 0;
+  for (int start = 0; start < k; start += DEPTH) {
+    fetch(start + DEPTH);  // After the last phase, that is all zeros.
+#pragma unroll
+    for (int step = 0; step < DEPTH; ++step) {
+      if (step == DEPTH - 1) {
+        now = 1 - now;
+        store(now);
+        __syncthreads();  // One buffer is full, and everybody has finished with the other.
+      }
+      read(now, (step + 1) % DEPTH);
+#pragma unroll
+      for (int y = 0; y < ROWS; ++y) {
+        float factor = a_values[step % 2][y];
+        const float* values = b_values[step % 2];
+        float* row = sums[y];
+#pragma unroll
+        for (int x = 0; x < COLUMNS; x += 4) {
+          row[x] += factor * values[x];
+          row[x + 1] += factor * values[x + 1];
+          row[x + 2] += factor * values[x + 2];
+          row[x + 3] += factor * values[x + 3];
+        }
+      }
+    }
+  }
+
+#pragma unroll
+  for (int y = 0; y < ROWS; ++y) {
+    int row = top + y / 4 * 4 * DOWN + 4 * ty + y % 4;
+#pragma unroll
+    for (int x = 0; x < COLUMNS; x += 4) {
+      float4 quad = {sums[y][x], sums[y][x + 1], sums[y][x + 2], sums[y][x + 3]};
+      store_quad<ALIGNED>(c, m, n, row, left + x * ACROSS + 4 * tx, quad);
+    }
+  }
+}
+
+extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
+  dim3 blocks((n + TILE - 1) / TILE, (m + TILE - 1) / TILE);
+  if (n % 4 == 0 && k % 4 == 0) {
+    matmul<true><<<blocks, THREADS>>>(a, b, c, m, n, k);
+  } else {
+    matmul<false><<<blocks, THREADS>>>(a, b, c, m, n, k);
+  }
+}
