@@ -45,7 +45,9 @@ __global__ void __launch_bounds__(THREADS)
 
   for (int bin = threadIdx.x; bin < BINS; bin += THREADS) {
     // Each lane starts at its own column, so that these reads avoid each other's banks too.
+    // Unrolled in full, the loop would take so many registers that only one block fits an SM.
     unsigned total = 0;
+#pragma unroll 4
     for (int step = 0; step < WARP; ++step) total += counts[bin][(lane + step) % WARP];
     if (total > 0) atomicAdd(&bins[bin], total);
   }
