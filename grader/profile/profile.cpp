@@ -145,6 +145,15 @@ Profile profile(const Course& course, const Exercise& exercise, const fs::path& 
   simulated.device = DeviceChoice::simulator;
   simulated.timed = false;
   Profile made{.checked = check(course, exercise, file, simulated)};
+  if (made.checked.verdict == Verdict::not_started) {
+    // Some stubs are right but slow, and their profile is where the student begins.
+    simulated.judge_stub = true;
+    Result stub = check(course, exercise, file, simulated);
+    const auto is_wrong = [](const Finding& finding) {
+      return finding.severity == Severity::error && finding.kind != "lesson";
+    };
+    if (std::ranges::none_of(stub.findings, is_wrong)) made.checked = std::move(stub);
+  }
   made.kernels = sum_by_kernel(made.checked.kernels);
   if (made.kernels.empty()) return made;
 

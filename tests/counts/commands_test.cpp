@@ -170,7 +170,8 @@ TEST_CASE("a profile puts the worst line first and draws its accesses") {
   CHECK_CONTAINS(run.output, "32 sectors each where 4 would do");
   CHECK_CONTAINS(run.output, "]  lane 0");
   CHECK_CONTAINS(run.output, "Nsight Compute needs a GPU.");
-  CHECK(run_pmpp({"profile", matmul}).status.code == 1);  // the stub
+  CHECK(run_pmpp({"profile", matmul}).status.code == 1);             // the stub
+  CHECK(run_pmpp({"profile", "ch06-coalescing"}).status.code == 0);  // a stub that is only slow
 }
 
 }  // namespace pmpp::test
