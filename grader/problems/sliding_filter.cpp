@@ -34,7 +34,9 @@ bool follows(const SlidingFilter& job, const WrongResults& wrong, Under under) {
 }
 
 std::optional<Mistake> diagnose_filter(const SlidingFilter& job, const WrongResults& wrong) {
-  if (job.filter.size() == 1) return std::nullopt;
+  // Zeros would fit any story in which enough weights go missing.
+  if (std::ranges::all_of(wrong.actual, [](double value) { return value == 0; }))
+    return std::nullopt;
   const auto moved = [&](auto place) {
     return follows(job, wrong, [&](Index x, Index y, Index dx, Index dy) {
       const auto [right, down] = place(dx, dy);
@@ -58,6 +60,15 @@ std::optional<Mistake> diagnose_filter(const SlidingFilter& job, const WrongResu
     return Mistake{"filter-cut-short",
                    "The far end of the filter is left out. It reaches one radius to each side of "
                    "its middle: how many weights across is that?"};
+  }
+  // As many bytes as there are weights end inside one, and leave it next to zero.
+  if (follows(job, wrong, [&](Index x, Index y, Index dx, Index dy) {
+        const std::size_t weight = (dy + job.radius_y) * (2 * job.radius_x + 1) + dx + job.radius_x;
+        return weight < job.filter.size() / sizeof(float) ? pixel(job, x + dx, y + dy) : 0;
+      })) {
+    return Mistake{"filter-partly-copied",
+                   "Only the first quarter of the weights took part. A copy's size is in bytes: "
+                   "did it get a number of weights?"};
   }
   for (const Index way : {-1, 1}) {
     if (moved([&](Index dx, Index dy) {
