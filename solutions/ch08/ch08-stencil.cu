@@ -2,9 +2,15 @@
 // neighbours within a plane in the cache, where the rest of its block has just put them.
 
 constexpr int COLUMN = 8;
+constexpr int BLOCK_WIDTH = 64;
+constexpr int BLOCK_HEIGHT = 4;
+constexpr int THREADS = BLOCK_WIDTH * BLOCK_HEIGHT;
 
-__global__ void sweep(const float* __restrict__ input, float* __restrict__ output, int width,
-                      int height, int depth, float w0, float wx, float wy, float wz) {
+// Being content with four blocks to an SM leaves a register for every load. Otherwise the compiler
+// saves registers by waiting for some loads before it issues the next.
+__global__ void __launch_bounds__(THREADS, 4)
+    sweep(const float* __restrict__ input, float* __restrict__ output, int width, int height,
+          int depth, float w0, float wx, float wy, float wz) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   int first = blockIdx.z * COLUMN;
@@ -45,7 +51,7 @@ __global__ void sweep(const float* __restrict__ input, float* __restrict__ outpu
 
 extern "C" void solve(const float* input, float* output, int width, int height, int depth, float w0,
                       float wx, float wy, float wz) {
-  dim3 threads(64, 4);
+  dim3 threads(BLOCK_WIDTH, BLOCK_HEIGHT);
   dim3 blocks((width + threads.x - 1) / threads.x, (height + threads.y - 1) / threads.y,
               (depth + COLUMN - 1) / COLUMN);
   sweep<<<blocks, threads>>>(input, output, width, height, depth, w0, wx, wy, wz);
