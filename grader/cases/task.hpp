@@ -12,6 +12,10 @@ struct Task {
   const Problem* problem = nullptr;
   Description description;
   bool host_pointers = false;
+  bool pinned = false;  // that host memory is
+  /// If set, `solve` runs on several MPI ranks. Each gets some rows of every array, and their
+  /// number in the scalar of this name.
+  std::string split;
 };
 
 enum class Tier { golden, small, counted, medium, large };

@@ -30,6 +30,8 @@ struct Exercise {
   std::vector<std::string> tolerated_races;
   std::vector<LessonCheck> lesson_checks;
   bool allow_cub = false;  // whether kernels of CUB or Thrust may do the work
+  std::string overlap;     // what kernels must be able to run beside: "copies" or "messages"
+  bool timeline = false;   // whether a pass on a GPU shows when each kernel and copy ran
 };
 
 struct Chapter {

@@ -70,8 +70,9 @@ Task read_task(const Fields& fields) {
   const Problem& problem = all_problems().at(name);
 
   const std::string pointers = fields.text("pointers", "device");
-  fields.require_choice("pointers", pointers, {"device", "host"});
-  Task task{&problem, problem.describe(), pointers == "host"};
+  fields.require_choice("pointers", pointers, {"device", "host", "pinned"});
+  Task task{&problem, problem.describe(), pointers != "device", pointers == "pinned",
+            fields.text("split", "")};
 
   std::vector<Parameter>& parameters = task.description.parameters;
   for (const std::string& scratch : fields.texts("scratch")) {
@@ -91,6 +92,23 @@ std::vector<std::string> read_libraries(const Fields& fields) {
     throw fields.complaint(R"("libraries" must hold plain names, such as "cublas")");
   }
   return libraries;
+}
+
+void read_overlap_and_ranks(const Fields& fields, Exercise& exercise) {
+  const Task& task = exercise.task;
+  if (task.split.empty() != (std::ranges::count(exercise.libraries, "mpi") == 0))
+    throw fields.complaint(R"("split" and the library "mpi" go together)");
+  if (!task.split.empty()) {
+    std::vector<Parameter> counts = task.description.parameters;
+    std::erase_if(counts, [](const Parameter& parameter) {
+      return parameter.role != Role::scalar || parameter.type != Type::i32;
+    });
+    fields.require_choice("split", task.split, names_of(counts));
+  }
+  exercise.timeline = fields.flag("timeline");
+  if (!fields.has("overlap")) return;
+  exercise.overlap = fields.text("overlap");
+  fields.require_choice("overlap", exercise.overlap, {task.split.empty() ? "copies" : "messages"});
 }
 
 std::optional<Peer> read_peer(const Fields& exercise) {
@@ -116,6 +134,7 @@ Exercise read_exercise(const Fields& fields, int chapter) {
                     .tolerated_races = fields.texts("tolerated_races"),
                     .allow_cub = fields.flag("allow_cub")};
   exercise.lesson_checks = read_lesson_checks(fields, exercise.task.description);
+  read_overlap_and_ranks(fields, exercise);
   const std::string prefix = chapter_name(chapter) + '-';
   if (!is_plain_name(exercise.id) || !exercise.id.starts_with(prefix)) {
     throw fields.complaint(fmt::format(
@@ -159,6 +178,9 @@ Course read_course(const fs::path& root) {
                                            "minimum_capability",
                                            "tolerated_races",
                                            "lesson_checks",
+                                           "overlap",
+                                           "timeline",
+                                           "split",
                                            "allow_cub"};
     for (const Fields& fields : chapter.objects("exercises", keys)) {
       course.exercises.push_back(read_exercise(fields, number));

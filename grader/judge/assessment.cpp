@@ -105,8 +105,9 @@ Finding describe_stray_write(const worker::StrayWrite& write, const Instance& in
     if (argument.parameter.name != write.argument) continue;
     const auto index =
         std::floor(static_cast<double>(write.offset) / facts_of(argument.parameter.type).bytes);
-    place = fmt::format("{}[{:.0f}], but {} has {}", write.argument, index, write.argument,
-                        counted(argument.count, "element"));
+    place = fmt::format(
+        "{}[{:.0f}], but {} has {}", write.argument, index, write.argument,
+        counted(write.buffer_bytes / facts_of(argument.parameter.type).bytes, "element"));
   }
   return error("out-of-bounds", "guard-zone", fmt::format("Your code wrote to {}.", place),
                write.offset < 0
@@ -189,6 +190,14 @@ std::optional<Error> find_obstacle(const Attempt& attempt) {
   return std::nullopt;
 }
 
+Finding explain_stop(const Attempt& attempt, const Task& task) {
+  if (attempt.miscommunication) return *attempt.miscommunication;
+  Finding finding = describe_stop(*attempt.stopped, attempt.activity, task);
+  if (attempt.stopped->rank >= 0)
+    finding.message += fmt::format(" That was on rank {}.", attempt.stopped->rank);
+  return finding;
+}
+
 // A refused allocation explains whatever went wrong after it.
 void blame_memory(const Attempt& attempt, const Instance& instance, Assessment& assessment) {
   const bool no_room =
@@ -244,6 +253,8 @@ Finding describe_stop(const worker::Stopped& stopped, const worker::Activity& ac
       return error(
           "crash", "worker-damaged", "Your code damaged the process that it runs in.",
           "Look for host code that writes outside an array, or uses a file that it did not open.");
+    case Reason::deadlock:
+      return error("timeout", "deadlock", "The ranks wait for each other.");
     case Reason::ended:
       break;
   }
@@ -258,8 +269,8 @@ Assessment assess(const Attempt& attempt, const Instance& instance, const Task& 
     // Nothing else that happened can be trusted.
   } else if (attempt.stopped || attempt.simulation.unsupported) {
     findings = attempt.simulation.findings;
-    if (!has_error(findings))
-      findings.push_back(describe_stop(*attempt.stopped, attempt.activity, task));
+    if (!has_error(findings) || attempt.miscommunication)
+      findings.push_back(explain_stop(attempt, task));
   } else if (report.fault == launch_timeout && instance.planned().tier > Tier::small) {
     assessment.too_large = "the display's watchdog stopped it";
   } else if (report.fault != 0) {

@@ -10,6 +10,8 @@
 #include "grader/judge/contestants.hpp"
 #include "grader/judge/estimate.hpp"
 #include "grader/judge/library_work.hpp"
+#include "grader/judge/overlap.hpp"
+#include "grader/judge/ranks.hpp"
 #include "grader/judge/signature.hpp"
 #include "grader/judge/size_ladder.hpp"
 #include "grader/support/text.hpp"
@@ -35,7 +37,7 @@ bool needs_gpu_to_confirm(const Finding& finding) {
 
 // Beside a GPU's verdict, the simulator adds what only it can see. Its findings have lines, so they
 // replace the GPU's of the same kind.
-void add_examination(const Contestant& simulator, Result& result) {
+void add_examination(const Contestant& simulator, bool has_more_ranks, Result& result) {
   if (!simulator.trial) {
     result.not_examined = simulator.obstacle.value_or(
         Error("It does not compile for compute_80, which the simulator runs.",
@@ -46,7 +48,7 @@ void add_examination(const Contestant& simulator, Result& result) {
   result.not_examined = simulator.trial->outcome().obstacle;
   const auto is_error = [](const Finding& finding) { return finding.severity == Severity::error; };
   const auto is_proof = [&](const Finding& finding) {
-    return is_error(finding) && !needs_gpu_to_confirm(finding);
+    return is_error(finding) && (has_more_ranks || !needs_gpu_to_confirm(finding));
   };
   if (has_error(findings) && !has_error(result.findings) &&
       std::ranges::none_of(findings, is_proof)) {
@@ -87,7 +89,7 @@ void take_counts(const Submission& submission, const Trial& simulated, Result& r
 void check_lesson(const Submission& submission, const Trial* simulated, Result& result) {
   const Exercise& exercise = submission.exercise;
   if (result.counted_case.empty() || result.not_examined) {
-    if (exercise.lesson_checks.empty()) return;
+    if (exercise.lesson_checks.empty() && exercise.overlap.empty()) return;
     const Error why = result.not_examined.value_or(
         Error("This file is too slow to simulate.", "Give each thread less to do."));
     result.obstacle =
@@ -101,7 +103,7 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
     finding.case_name = planned.name;
     result.findings.push_back(std::move(finding));
   };
-  for (const auto& [planned, launches] : simulated->outcome().counted) {
+  for (const auto& [planned, launches, operations] : simulated->outcome().counted) {
     const auto finding =
         find_library_work(exercise, submission.cases.get(*planned).instance, launches);
     if (finding) return fail(*finding, *planned);
@@ -111,10 +113,20 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
       judge_lesson(exercise, submission.cases.get(planned).instance, result.kernels);
   result.lesson = lesson.measures;
   for (const Finding& finding : lesson.findings) fail(finding, planned);
+  if (exercise.overlap.empty()) return;
+  auto miss =
+      judge_overlap(exercise.overlap, simulated->outcome().counted.front().operations, result);
+  if (!miss) return;
+  submission.source.locate(*miss, simulated->module().build.built_in);
+  fail(*miss, planned);
 }
 
 void estimate(const Submission& submission, const Trial& trial, const CheckOptions& options,
               Result& result) {
+  if (!submission.exercise.overlap.empty() || !submission.exercise.task.split.empty()) {
+    result.not_timed = "Estimates leave out overlap and messages, so this needs a GPU.";
+    return;
+  }
   try {
     const GpuModel& model = find_gpu_model(options.model);
     const auto performance = estimate_performance(submission, trial, model);
@@ -151,6 +163,9 @@ void time_on_gpu(const Course& course, const Submission& submission, Trial& tria
   try {
     result.performance = run_benchmark(submission, trial, reference, peer);
     if (result.performance.empty()) result.not_timed = "There is not enough free GPU memory.";
+    if (submission.exercise.timeline && !result.performance.empty() && trial.outcome().is_clean()) {
+      result.timeline = trial.trace(*benchmark_cases(submission.cases, trial.outcome().cases)[0]);
+    }
     for (Performance& timed : result.performance)
       timed.slowdown = slowdown_of(course, submission, timed);
     if (each_size && !result.performance.empty())
@@ -205,7 +220,10 @@ void judge(const Course& course, const Submission& submission, const CheckOption
     result.verdict = Verdict::compile_error;
     return;
   }
-  if (on_gpu) add_examination(simulator, result);
+  // What only several ranks get wrong, a machine with too few GPUs cannot confirm.
+  const bool has_more_ranks = connects_gpus(submission.exercise);
+  if (on_gpu && has_more_ranks && simulator.trial) simulator.trial->run_through(Tier::medium);
+  if (on_gpu) add_examination(simulator, has_more_ranks, result);
   if (simulator.trial) take_counts(submission, *simulator.trial, result);
   if (verdict_of(result) == Verdict::pass) check_lesson(submission, simulator.trial.get(), result);
 

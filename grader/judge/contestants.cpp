@@ -5,6 +5,7 @@
 #include <future>
 
 #include "grader/support/text.hpp"
+#include "grader/toolchain/libraries.hpp"
 
 namespace pmpp {
 namespace {
@@ -59,10 +60,10 @@ Contestant enter_gpu(const Submission& submission) {
 
 Contestant enter_simulator(const Submission& submission) {
   try {
-    if (!submission.exercise.libraries.empty()) {
+    if (const auto libraries = gpu_only(submission.exercise.libraries); !libraries.empty()) {
       throw Error(
           fmt::format("This exercise uses NVIDIA's {} library, which runs only on a GPU.",
-                      join(submission.exercise.libraries, " and ")),
+                      join(libraries, " and ")),
           "Go on with the next exercise, and come back to this one on a machine with a GPU.");
     }
     auto starting =

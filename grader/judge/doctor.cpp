@@ -8,6 +8,7 @@
 #include "grader/problems/registry.hpp"
 #include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
+#include "grader/toolchain/libraries.hpp"
 #include "grader/toolchain/setup_faults.hpp"
 
 namespace pmpp {
@@ -130,6 +131,27 @@ void examine_tools(const Toolkit& toolkit, const fs::path& scratch, Examination&
   }
 }
 
+void examine_libraries(const Toolkit& toolkit, Examination& examination) {
+  struct Wanted {
+    const char* subject;
+    const char* without;
+  };
+  for (const auto [subject, without] :
+       {Wanted{"MPI", "Exercises with several ranks need it."},
+        Wanted{"NCCL", "Its exercise is judged on the simulator instead."},
+        Wanted{"NVSHMEM", "Its exercise needs it, and a GPU."},
+        Wanted{"cuDNN", "Some capstones are timed against it."}}) {
+    const bool works = examination.test(subject, Health::note, [&, name = lower_case(subject)] {
+      const OptionalLibrary library = find_library(toolkit, name);
+      if (library.launcher.empty())
+        return fmt::format("{} in {}", library.title, library.file.parent_path().string());
+      start_ranks(toolkit, 2, true);
+      return fmt::format("{} at {} started 2 ranks", library.title, library.launcher.string());
+    });
+    if (!works) examination.diagnoses.back().detail += fmt::format(" {}", without);
+  }
+}
+
 }  // namespace
 
 std::vector<Diagnosis> examine_machine(const fs::path& course_folder) {
@@ -150,6 +172,7 @@ std::vector<Diagnosis> examine_machine(const fs::path& course_folder) {
                    [&] { return examine_simulator(toolkit, scratch->path()); });
   examine_gpu(toolkit, examination);
   if (last_seen_capability()) examine_tools(toolkit, scratch->path(), examination);
+  examine_libraries(toolkit, examination);
   return examination.diagnoses;
 }
 

@@ -152,7 +152,7 @@ Finding describe_miss(const LessonCheck& check, const std::vector<LessonMeasure>
 }  // namespace
 
 std::string LessonMeasure::value_text() const {
-  return figure(value) + ' ' + what;
+  return figure(value) + (what.starts_with('%') ? "" : " ") + what;
 }
 
 std::string LessonMeasure::bound_text() const {

@@ -2,14 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <future>
+
 #include "grader/analysis/measurement_cache.hpp"
 #include "grader/support/hash.hpp"
 #include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/exercise_module.hpp"
+#include "grader/toolchain/libraries.hpp"
 #include "grader/toolchain/setup_faults.hpp"
 #include "grader/toolchain/simulator_layer.hpp"
+#include "grader/worker/mpirun.hpp"
+#include "grader/worker/together.hpp"
 
 namespace pmpp {
 namespace {
@@ -31,15 +36,35 @@ auto as_setup(worker::Client& client, Step step) {
   }
 }
 
+worker::Gpu start_on_gpu(const Toolkit& toolkit, worker::Client& client, int rank) {
+  worker::Gpu gpu =
+      as_setup(client, [&] { return client.start({{toolkit.runtime}, false, rank}); });
+  const fs::path kernels = build_support_kernels(toolkit, gpu.capability);
+  as_setup(client, [&] { return client.ask<worker::Done>(worker::LoadSupport{kernels}); });
+  return gpu;
+}
+
+worker::Start simulator_start(const Toolkit& toolkit) {
+  return {{simulator_library(), build_simulator_layer(toolkit)}, true};
+}
+
+void join_ranks(const std::vector<worker::Client*>& clients, const fs::path& library) {
+  try {
+    worker::ask_together(clients,
+                         std::vector<worker::Request>(clients.size(), worker::Join{library}), {});
+  } catch (const worker::Stopped& stopped) {
+    const std::string printed = clients[std::max(stopped.rank, 0)]->take_output().beginning;
+    throw Error(fmt::format("MPI does not start. {}", trim(printed.substr(0, 600))),
+                "See whether other MPI programs run on this machine.");
+  }
+}
+
 }  // namespace
 
 StartedWorker start_gpu_worker(const Toolkit& toolkit) {
   StartedWorker started{std::make_unique<worker::Client>(toolkit.environment)};
-  worker::Client& client = *started.client;
   try {
-    started.gpu = as_setup(client, [&] { return client.start({{toolkit.runtime}}); });
-    const fs::path kernels = build_support_kernels(toolkit, started.gpu.capability);
-    as_setup(client, [&] { return client.ask<worker::Done>(worker::LoadSupport{kernels}); });
+    started.gpu = start_on_gpu(toolkit, *started.client, 0);
   } catch (const Error&) {
     std::error_code ignored;
     fs::remove(last_gpu_file(), ignored);
@@ -52,9 +77,32 @@ StartedWorker start_gpu_worker(const Toolkit& toolkit) {
 }
 
 StartedWorker start_simulator_worker(const Toolkit& toolkit) {
-  const worker::Start start{{simulator_library(), build_simulator_layer(toolkit)}, true};
+  const worker::Start start = simulator_start(toolkit);
   StartedWorker started{std::make_unique<worker::Client>(toolkit.environment)};
   as_setup(*started.client, [&] { return started.client->start(start); });
+  return started;
+}
+
+StartedWorker start_ranks(const Toolkit& toolkit, int ranks, bool simulated) {
+  const fs::path library = build_ranks_library(toolkit, simulated);
+  const worker::Start start = simulated ? simulator_start(toolkit) : worker::Start{};
+  auto clients =
+      worker::start_with_mpirun(find_library(toolkit, "mpi").launcher, ranks, toolkit.environment);
+  std::vector<worker::Client*> all;
+  std::vector<std::future<worker::Gpu>> starting;
+  for (int rank = 0; rank < ranks; ++rank) {
+    worker::Client& client = *all.emplace_back(clients[rank].get());
+    starting.push_back(std::async(std::launch::async, [&, rank] {
+      return simulated ? as_setup(client, [&] { return client.start(start); })
+                       : start_on_gpu(toolkit, client, rank);
+    }));
+  }
+  worker::Gpu gpu = starting.front().get();
+  for (int rank = 1; rank < ranks; ++rank) starting[rank].get();
+  join_ranks(all, library);
+  StartedWorker started{std::move(clients.front()), std::move(gpu)};
+  clients.erase(clients.begin());
+  started.other_ranks = std::move(clients);
   return started;
 }
 

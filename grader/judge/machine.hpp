@@ -14,12 +14,15 @@ enum class DeviceChoice { automatic, gpu, simulator };
 
 struct StartedWorker {
   std::unique_ptr<worker::Client> client;
-  worker::Gpu gpu;  // empty on the simulator
+  worker::Gpu gpu;                                           // empty on the simulator
+  std::vector<std::unique_ptr<worker::Client>> other_ranks;  // `client` is rank 0
 };
 
 /// The worker has run a known-good kernel on the GPU.
 StartedWorker start_gpu_worker(const Toolkit& toolkit);
 StartedWorker start_simulator_worker(const Toolkit& toolkit);
+/// One such worker for each rank of an MPI job.
+StartedWorker start_ranks(const Toolkit& toolkit, int ranks, bool simulated);
 
 /// The compute capability of the GPU that this machine last had, so that a build can begin while
 /// CUDA is still starting.

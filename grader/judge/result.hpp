@@ -6,6 +6,7 @@
 
 #include "grader/analysis/performance.hpp"
 #include "grader/findings/launch_record.hpp"
+#include "grader/findings/operation.hpp"
 #include "grader/judge/lesson.hpp"
 #include "grader/support/error.hpp"
 
@@ -23,6 +24,7 @@ struct CaseOutcome {
   Case planned;
   Status status = Status::not_run;
   std::string reason;  // why it was not run; empty after a failure
+  int ranks = 0;       // that it ran on, if the exercise has ranks
 };
 
 /// What the student's code printed in one call of `solve`.
@@ -59,6 +61,7 @@ struct Result {
   std::vector<Performance> performance;    // one for each kind of data that is timed
   std::vector<Performance> smaller_sizes;  // of the first kind, smallest first, if asked for
   std::string not_timed;                   // why a pass has no times
+  std::optional<Schedule> timeline;
 };
 
 /// 0 if all passed, 1 if any did not, else 3.

@@ -10,6 +10,7 @@ namespace pmpp {
 
 Rival Rival::reference(const Course& course, const Submission& submission) {
   const fs::path file = course.solution_file(submission.exercise);
+  if (!submission.exercise.task.split.empty()) return {};  // its ranks would crowd the GPUs
   if (!fs::exists(file) || fs::equivalent(file, submission.source.path())) return {};
   return {"reference solution", submission, file, submission.exercise.libraries};
 }

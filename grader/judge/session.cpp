@@ -5,6 +5,8 @@
 #include "grader/cases/element.hpp"
 #include "grader/findings/json.hpp"
 #include "grader/findings/report_file.hpp"
+#include "grader/judge/ranks.hpp"
+#include "grader/worker/together.hpp"
 
 namespace pmpp {
 namespace {
@@ -12,6 +14,7 @@ namespace {
 constexpr std::uint64_t gigabyte = std::uint64_t{1} << 30;
 // The simulator's own limit counts instructions. This one only stops a simulator that is stuck.
 constexpr double simulator_seconds = 600;
+constexpr double slowest_message_bytes_per_second = 50e6;
 
 // Both ends, some places at random, and wherever the worker still saw poison. In ascending order,
 // without overlaps.
@@ -42,8 +45,51 @@ std::vector<std::size_t> indices_in(const std::vector<worker::Span>& spans) {
   return indices;
 }
 
-std::string text_of(const std::optional<SimulationSettings>& simulation) {
-  return simulation ? to_text(*simulation) : "";
+std::string report_file_of(const SimulationSettings& simulation, std::size_t rank) {
+  return simulation.report_file + std::to_string(rank);
+}
+
+std::string text_of(std::optional<SimulationSettings> simulation, int rank) {
+  if (!simulation) return "";
+  simulation->report_file = report_file_of(*simulation, rank);
+  return to_text(*simulation);
+}
+
+std::vector<worker::Client*> clients_of(const StartedWorker& started) {
+  std::vector<worker::Client*> clients{started.client.get()};
+  for (const auto& other : started.other_ranks) clients.push_back(other.get());
+  return clients;
+}
+
+// A rank that was not waited for has an empty answer.
+template <class Answer, class RequestFor>
+std::vector<Answer> ask_each(const std::vector<worker::Client*>& clients,
+                             const worker::Limits& limits, RequestFor request_for) {
+  std::vector<worker::Request> requests;
+  while (requests.size() < clients.size()) requests.emplace_back(request_for(requests.size()));
+  std::vector<Answer> answers;
+  for (std::optional<worker::Reply>& reply : worker::ask_together(clients, requests, limits)) {
+    if (reply && !std::holds_alternative<Answer>(*reply))
+      clients[answers.size()]->stop(worker::Stopped::Reason::garbled, limits);
+    answers.push_back(reply ? std::get<Answer>(std::move(*reply)) : Answer{});
+  }
+  return answers;
+}
+
+// False if the worker's account is garbled.
+bool read_part(worker::Client& client, const CallPlan& plan, std::size_t rank, bool has_replied,
+               Attempt& part) {
+  part.activity = client.activity();
+  part.output = client.take_output();
+  try {
+    if (!part.report.operations.empty()) part.operations = parse_operations(part.report.operations);
+    if (!plan.simulation) return true;
+    part.simulation = has_replied ? parse_simulation_report(part.report.simulation)
+                                  : read_report_file(report_file_of(*plan.simulation, rank));
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -60,11 +106,14 @@ Session::Session(StartedWorker worker, const Task& task, double time_limit_secon
       sampler_(seed) {}
 
 worker::Limits Session::limits_for(double case_bytes, bool simulated) const {
+  // NCCL and NVSHMEM start in a rank's first call, and may have to come off a cold disk.
+  const bool is_starting = !task_.split.empty() && !simulated && calls_made_ == 0;
   // The simulator's memory and its checks' records are in the worker too.
   return {
-      .host_seconds = time_limit_seconds_,
+      .host_seconds = time_limit_seconds_ + (is_starting ? 30 : 0),
       .runtime_seconds = simulated ? simulator_seconds : time_limit_seconds_,
-      .memory_bytes = 2 * gigabyte + static_cast<std::uint64_t>((simulated ? 64 : 4) * case_bytes)};
+      .memory_bytes = 2 * gigabyte + static_cast<std::uint64_t>((simulated ? 64 : 4) * case_bytes),
+      .deadlock_seconds = 1 + case_bytes / slowest_message_bytes_per_second};
 }
 
 worker::Loaded Session::load(const fs::path& library,
@@ -72,8 +121,10 @@ worker::Loaded Session::load(const fs::path& library,
   worker::Limits limits = limits_for(0, simulation.has_value());
   // NVIDIA's libraries can take many seconds to come off a cold disk.
   limits.host_seconds *= 3;
-  return worker_.client->ask<worker::Loaded>(worker::LoadModule{library, text_of(simulation)},
-                                             limits);
+  const auto request = [&](int rank) {
+    return worker::LoadModule{library, text_of(simulation, rank)};
+  };
+  return ask_each<worker::Loaded>(clients_of(worker_), limits, request).front();
 }
 
 void Session::stage(const Instance& instance) {
@@ -81,7 +132,8 @@ void Session::stage(const Instance& instance) {
   staged_ = nullptr;
   results_.clear();
   worker::Stage request{.host_pointers = task_.host_pointers,
-                        .allowance_bytes = device_allowance(instance.planned().work.bytes)};
+                        .allowance_bytes = device_allowance(instance.planned().work.bytes),
+                        .pinned = task_.pinned};
   std::vector<int> descriptors;
   for (const ArgumentData& argument : instance.arguments()) {
     worker::StagedArgument staged{.name = argument.parameter.name,
@@ -100,7 +152,11 @@ void Session::stage(const Instance& instance) {
   for (const SharedMemory& result : results_) {
     if (result.data() != nullptr) descriptors.push_back(result.descriptor());
   }
-  worker_.client->ask<worker::Done>(request, {}, descriptors);
+  const std::vector<worker::Client*> clients = clients_of(worker_);
+  for (std::size_t rank = 0; rank < clients.size(); ++rank) {
+    clients[rank]->ask<worker::Done>(share_of(request, instance, task_, rank, clients.size()), {},
+                                     descriptors);
+  }
   staged_ = &instance;
 }
 
@@ -124,8 +180,8 @@ std::optional<Mismatch> Session::compare(const PreparedCase& prepared, const Att
     }
     fetched.push_back(choose_sample(answer.count, suspects, sampler_));
     const worker::Span all{0, instance.arguments()[argument].count};
-    worker_.client->ask<worker::Done>(
-        worker::Fetch{argument, whole ? std::vector{all} : fetched.back()}, limits);
+    const worker::Fetch fetch{argument, whole ? std::vector{all} : fetched.back()};
+    for (worker::Client* client : clients_of(worker_)) client->ask<worker::Done>(fetch, limits);
   }
 
   std::vector<void*> results;
@@ -140,33 +196,42 @@ std::optional<Mismatch> Session::compare(const PreparedCase& prepared, const Att
 }
 
 Attempt Session::attempt(const PreparedCase& prepared, const CallPlan& plan) {
-  worker::Client& client = *worker_.client;
+  const std::vector<worker::Client*> clients = clients_of(worker_);
   const worker::Limits limits =
       limits_for(prepared.instance.planned().work.bytes, plan.simulation.has_value());
   Attempt attempt{plan};
-  try {
+  std::vector<Attempt> parts(clients.size());
+  const auto talk = [&](auto step) {
+    try {
+      step();
+    } catch (const worker::Stopped& stopped) {
+      attempt.stopped = stopped;
+    } catch (const Error& failure) {
+      attempt.worker_failure = failure;
+    }
+  };
+  talk([&] {
     stage(prepared.instance);
     ++calls_made_;
-    attempt.report =
-        client.ask<worker::CallReport>(worker::Call{plan.window, plan.poison, plan.timed,
-                                                    plan.skip_launches, text_of(plan.simulation)},
-                                       limits);
-    if (attempt.report.fault == 0 && plan.compare)
-      attempt.mismatch = compare(prepared, attempt, limits);
-  } catch (const worker::Stopped& stopped) {
-    attempt.stopped = stopped;
-  } catch (const Error& failure) {
-    attempt.worker_failure = failure;
+    auto reports = ask_each<worker::CallReport>(clients, limits, [&](int rank) {
+      return worker::Call{
+          plan.window, plan.poison, plan.timed, plan.skip_launches, text_of(plan.simulation, rank),
+          plan.traced};
+    });
+    for (std::size_t rank = 0; rank < parts.size(); ++rank)
+      parts[rank].report = std::move(reports[rank]);
+  });
+  const bool is_whole = !attempt.ends_session();
+  for (std::size_t rank = 0; rank < parts.size(); ++rank) {
+    if (!read_part(*clients[rank], plan, rank, is_whole, parts[rank]))
+      attempt.stopped = worker::Stopped{worker::Stopped::Reason::garbled};
   }
-  attempt.activity = client.activity();
-  attempt.output = client.take_output();
-  if (!plan.simulation) return attempt;
-  try {
-    attempt.simulation = attempt.ends_session()
-                             ? read_report_file(plan.simulation->report_file)
-                             : parse_simulation_report(attempt.report.simulation);
-  } catch (const std::exception&) {
-    attempt.stopped = worker::Stopped{worker::Stopped::Reason::garbled};
+  combine_ranks(std::move(parts), attempt);
+  if (!attempt.ends_session() && plan.compare) {
+    talk([&] { attempt.mismatch = compare(prepared, attempt, limits); });
+    // A thread of the student's may have gone on working.
+    attempt.activity.late_calls =
+        std::max(attempt.activity.late_calls, clients.front()->activity().late_calls);
   }
   return attempt;
 }
@@ -183,7 +248,13 @@ std::vector<std::string> Session::results() const {
 
 worker::Transfers Session::measure_transfers(const Instance& instance) {
   stage(instance);
-  return worker_.client->ask<worker::Transfers>(worker::MeasureTransfers{});
+  worker::Transfers slowest;
+  for (const worker::Transfers& own : ask_each<worker::Transfers>(
+           clients_of(worker_), {}, [](int) { return worker::MeasureTransfers{}; })) {
+    slowest = {std::max(slowest.in_seconds, own.in_seconds),
+               std::max(slowest.out_seconds, own.out_seconds)};
+  }
+  return slowest;
 }
 
 }  // namespace pmpp

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grader/cases/case_store.hpp"
+#include "grader/findings/operation.hpp"
 #include "grader/findings/simulation.hpp"
 #include "grader/judge/machine.hpp"
 #include "grader/support/error.hpp"
@@ -20,6 +21,7 @@ struct CallPlan {
   bool skip_launches = false;
   bool compare = true;
   std::optional<SimulationSettings> simulation;
+  bool traced = false;
 };
 
 /// The bare facts about one call of `solve`.
@@ -31,13 +33,15 @@ struct Attempt {
   SimulationReport simulation;
   std::optional<Mismatch> mismatch;
   std::optional<worker::Stopped> stopped;
-  std::optional<Error> worker_failure;  // the worker's own CUDA call failed
+  std::optional<Error> worker_failure;      // the worker's own CUDA call failed
+  std::optional<Finding> miscommunication;  // the deadlock or failed MPI call that stopped ranks
+  std::vector<Operation> operations;        // of a traced call, rank after rank
 
   /// Whether the worker is dead, or its CUDA context spoilt.
   bool ends_session() const { return stopped || worker_failure || report.fault != 0; }
 };
 
-/// One worker with one module loaded in it.
+/// One worker, or one for each rank, with one module loaded.
 class Session {
  public:
   Session(StartedWorker worker, const Task& task, double time_limit_seconds, std::uint64_t seed);

@@ -4,6 +4,7 @@
 
 #include "grader/judge/library_work.hpp"
 #include "grader/judge/pictures.hpp"
+#include "grader/judge/ranks.hpp"
 #include "grader/judge/signature.hpp"
 #include "grader/support/hash.hpp"
 #include "grader/support/text.hpp"
@@ -40,9 +41,11 @@ Trial::Trial(const Submission& submission, DeviceKind device, ExerciseModule mod
       module_(std::move(module)),
       first_worker_(std::move(worker)),
       free_gpu_bytes_(first_worker_->gpu.free_bytes),
+      gpus_(first_worker_->gpu.count),
       random_(hash_number("windows", submission.seed)),
       common_costs_{Growth(simulated() ? 1e5 : 2e-3)} {
   for (const Case& planned : submission.cases.cases()) outcome_.cases.push_back({planned});
+  if (!submission.exercise.task.split.empty()) first_worker_.reset();  // mpirun starts its own
   if (!simulated()) return;
   simulation_ = {.modules = {module_.ptx},
                  .student_folders = {module_.build.built_in},
@@ -54,13 +57,17 @@ Trial::Trial(const Submission& submission, DeviceKind device, ExerciseModule mod
 Session* Trial::session() {
   if (session_) return &*session_;
   const Task& task = submission_.exercise.task;
-  const auto start = simulated() ? start_simulator_worker : start_gpu_worker;
+  const auto start = [&, &toolkit = submission_.toolkit] {
+    if (ranks_ > 0) return start_ranks(toolkit, ranks_, simulated());
+    return simulated() ? start_simulator_worker(toolkit) : start_gpu_worker(toolkit);
+  };
   try {
-    session_.emplace(first_worker_ ? *std::exchange(first_worker_, {}) : start(submission_.toolkit),
-                     task, submission_.time_limit_seconds, random_.bits());
+    session_.emplace(first_worker_ ? *std::exchange(first_worker_, {}) : start(), task,
+                     submission_.time_limit_seconds, random_.bits());
     const worker::Loaded loaded = session_->load(module_.library(), simulation_);
     const std::string& missing = loaded.undefined_symbol;
-    if (simulated() && (missing.starts_with("cuda") || missing.starts_with("__cuda"))) {
+    if (simulated() && (missing.starts_with("cuda") || missing.starts_with("__cuda") ||
+                        (missing.starts_with("nccl") && ranks_ > 0))) {
       throw Error(fmt::format("The simulator does not provide {}.", missing),
                   "Only a GPU can judge this file.");
     }
@@ -127,6 +134,8 @@ CallPlan Trial::plan_call(const Case& planned, int repeat) {
     plan.simulation->seed = random_.bits();
     plan.simulation->examine = repeat == 0 && planned.tier <= Tier::counted;
     plan.simulation->count = repeat == 0 && is_counted(planned);
+    plan.traced =
+        repeat == 0 && planned.tier == Tier::counted && !submission_.exercise.overlap.empty();
     plan.simulation->examine_debug = repeat == 0 && planned.tier <= Tier::small;
     plan.simulation->instruction_limit =
         std::clamp(10 * costs_of(planned).work.foresee(planned.effort()), least_instruction_limit,
@@ -136,6 +145,8 @@ CallPlan Trial::plan_call(const Case& planned, int repeat) {
 }
 
 std::optional<Attempt> Trial::attempt(const Case& planned, const CallPlan& plan) {
+  const int ranks = count_ranks(submission_.exercise, planned, gpus_);
+  if (std::exchange(ranks_, ranks) != ranks) session_.reset();
   if (session() == nullptr) return std::nullopt;
   Attempt made = session_->attempt(submission_.cases.get(planned), plan);
   const bool pictured = &planned == find_picture_case(submission_.cases) && !plan.skip_launches;
@@ -161,6 +172,7 @@ bool Trial::judge(const Case& planned, const Attempt& made) {
   const Assessment assessment =
       assess(made, submission_.cases.get(planned).instance, submission_.exercise.task);
   CaseOutcome& outcome = outcome_.cases[&planned - submission_.cases.cases().data()];
+  outcome.ranks = ranks_;
   const bool failed = assessment.wrong_output || has_error(assessment.findings);
   const bool first_failure = failed && !wrong_output_ && !has_error(outcome_.findings);
   if (first_failure || (!wrong_output_ && outcome_.printed.bytes == 0)) {
@@ -228,7 +240,7 @@ void Trial::run_case(const Case& planned) {
     const std::optional<Attempt> made = attempt(planned, plan_call(planned, repeat));
     if (!made) return;
     if (is_counted(planned) && !made->ends_session()) {
-      outcome_.counted.push_back({&planned, made->simulation.launches});
+      outcome_.counted.push_back({&planned, made->simulation.launches, made->operations});
     }
     if (!judge(planned, *made)) return;
     cost = std::min(cost, simulated() ? made->simulation.instructions : made->report.seconds);
@@ -284,6 +296,16 @@ void Trial::require_gpu_work() {
   };
   const Instance& instance = submission_.cases.get(*largest_passed_).instance;
   const std::uint64_t most = instance.input_bytes() * 3 / 4;
+  if (connects_gpus(submission_.exercise) && largest_activity_.bytes_to_host > 0) {
+    add_finding(
+        {.kind = "lesson",
+         .cause = "through-host",
+         .message = fmt::format("solve copies {} to the host.",
+                                format_bytes(largest_activity_.bytes_to_host)),
+         .advice = "In this exercise data goes from GPU to GPU, and the host never has it."},
+        largest_passed_);
+    return;
+  }
   const bool on_host = submission_.exercise.task.host_pointers;
   // Partial results can outweigh an input that is tiny.
   const bool large_input = instance.input_bytes() >= (16 << 10);
@@ -318,6 +340,20 @@ std::optional<double> Trial::time_again(const Case& planned) {
   const bool clean = made && judge(planned, *made);
   report_wrong_output();
   return clean ? std::optional(made->report.seconds) : std::nullopt;
+}
+
+std::optional<Schedule> Trial::trace(const Case& planned) {
+  CallPlan plan = plan_call(planned, 0);
+  plan.timed = plan.traced = true;
+  std::optional<Attempt> made = attempt(planned, plan);
+  const bool clean = made && judge(planned, *made);
+  report_wrong_output();
+  if (!clean) return std::nullopt;
+  Schedule schedule{planned.name, true, 0, std::move(made->operations)};
+  std::erase_if(schedule.operations, [](const Operation& step) { return step.rank != 0; });
+  for (const Operation& step : schedule.operations)
+    schedule.length = std::max(schedule.length, step.end);
+  return schedule;
 }
 
 }  // namespace pmpp

@@ -30,6 +30,7 @@ class Trial {
   struct Counted {
     const Case* planned;
     std::vector<LaunchRecord> launches;
+    std::vector<Operation> operations;  // if the exercise asks for overlap
   };
 
   struct Outcome {
@@ -52,6 +53,8 @@ class Trial {
   void require_gpu_work();
   /// One more call of a case that has passed, on new data. Empty if it went wrong.
   std::optional<double> time_again(const Case& planned);
+  /// The same, with the time of each kernel and copy.
+  std::optional<Schedule> trace(const Case& planned);
   /// Saves the pictures of an image exercise, after a pass or a wrong output, and names the files.
   std::vector<std::string> draw_pictures(const fs::path& folder);
 
@@ -85,6 +88,8 @@ class Trial {
   ExerciseModule module_;
   std::optional<StartedWorker> first_worker_;
   std::uint64_t free_gpu_bytes_;
+  int gpus_;       // 0 on the simulator
+  int ranks_ = 0;  // that the case in hand needs, if the exercise has ranks
   std::optional<Session> session_;
   Random random_;
   std::optional<TemporaryFolder> scratch_;

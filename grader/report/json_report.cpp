@@ -28,6 +28,26 @@ Json describe(const std::optional<Error>& error) {
   return error ? Json{{"cause", error->what()}, {"remedy", error->remedy()}} : Json();
 }
 
+Json describe(const std::optional<Schedule>& schedule) {
+  if (!schedule) return nullptr;
+  constexpr const char* kinds[] = {"kernel", "copy-in", "copy-out", "send", "receive"};
+  Json operations = Json::array();
+  for (const Operation& operation : schedule->operations) {
+    if (operation.kind > Operation::Kind::receive) continue;
+    const bool is_copy = operation.is_queued() && operation.kind != Operation::Kind::kernel;
+    operations.push_back({{"kind", kinds[static_cast<int>(operation.kind)]},
+                          {"name", operation.name},
+                          {"stream", operation.stream},
+                          {"bytes", is_copy ? operation.amount : 0},
+                          {"start", operation.start},
+                          {"end", operation.end}});
+  }
+  return {{"case", schedule->case_name},
+          {"measured", schedule->measured},
+          {"length", schedule->length},
+          {"operations", operations}};
+}
+
 Json describe_speedup(const Performance& timed) {
   return {{"case", timed.case_name},
           {"bytes", timed.work.bytes},
@@ -85,6 +105,7 @@ Json describe(const Result& result) {
             {"counted_case", result.counted_case},
             {"kernels", result.kernels},
             {"lesson", Json::array()},
+            {"timeline", describe(result.timeline)},
             {"speedup", nullptr},
             {"amdahl", nullptr},
             {"other_speedups", Json::array()},
@@ -118,6 +139,7 @@ Json describe(const Result& result) {
   for (const CaseOutcome& outcome : result.cases) {
     json["cases"].push_back({{"name", outcome.planned.name},
                              {"status", statuses[static_cast<int>(outcome.status)]},
+                             {"ranks", outcome.ranks},
                              {"reason", outcome.reason}});
   }
   return json;

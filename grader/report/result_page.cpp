@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "grader/report/findings_page.hpp"
 #include "grader/report/performance_page.hpp"
+#include "grader/report/timeline_page.hpp"
 #include "grader/support/text.hpp"
 
 namespace pmpp {
@@ -15,11 +17,26 @@ using Status = CaseOutcome::Status;
 
 constexpr std::size_t printed_lines_shown = 8;
 
+// "simulator with 2, 3 and 4 ranks"
+std::string device_text(const Result& result) {
+  std::string text = result.device == DeviceKind::gpu ? result.gpu_name : "simulator";
+  std::set<int> counts;
+  for (const CaseOutcome& outcome : result.cases) {
+    if (outcome.ranks > 0) counts.insert(outcome.ranks);
+  }
+  for (const int count : counts) {
+    const bool is_last = count == *counts.rbegin();
+    text += count == *counts.begin() ? " with " : is_last ? " and " : ", ";
+    text += is_last ? counted(count, "rank") : std::to_string(count);
+  }
+  return text;
+}
+
 void print_cases(Page& page, const Result& result) {
   const auto count = [&](Status status) {
     return std::ranges::count(result.cases, status, &CaseOutcome::status);
   };
-  const std::string device = result.device == DeviceKind::gpu ? result.gpu_name : "simulator";
+  const std::string device = device_text(result);
   if (result.verdict == Verdict::pass) {
     page.paragraph(
         fmt::format("{} passed on the {}.", counted(count(Status::passed), "case"), device), 2);
@@ -109,6 +126,7 @@ void print_result(Page& page, const Result& result) {
     page.line(fmt::format(" in {}/: {}", result.picture_folder, join(result.pictures, ", ")));
   }
   print_lesson(page, result);
+  if (result.timeline && result.verdict == Verdict::pass) print_timeline(page, *result.timeline);
   for (const Performance& performance : result.performance) print_times(page, performance);
   if (!result.performance.empty()) print_amdahl(page, result.performance.front());
   if (!result.not_timed.empty()) page.line().paragraph("Not timed. " + result.not_timed, 2);

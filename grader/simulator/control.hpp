@@ -18,6 +18,7 @@ struct Argument {
   const void* contents;  // `bytes` bytes to start from: the input, or an output's poison
   bool initialized;      // false for an output
   bool read_only;
+  bool pinned;  // in host memory that the GPU can reach, instead of on the device
 };
 
 struct Control {
@@ -31,6 +32,18 @@ struct Control {
   void (*read_argument)(const void* device_pointer, void* destination, bool compared);
   /// Returns the report, valid until the next `begin`.
   const char* (*end)();
+
+  /// Around a call of `solve`. The end returns its operations, as text that lasts until the next.
+  void (*begin_trace)();
+  const char* (*end_trace)();
+  /// Adds an MPI call to the trace, if there is one.
+  void (*trace_message)(const char* call, bool receives);
+  /// Returns the student's line that host code is at, and writes its file's name.
+  int (*locate)(char* file, std::size_t size);
+  /// Moves a message of NCCL's to or from device memory, as work in a stream that the host does not
+  /// wait for. False if that failed, and then there is a finding.
+  bool (*carry)(const char* call, void* to, const void* from, std::size_t bytes, bool to_device,
+                void* stream);
 };
 
 /// Exported by the simulator as `extern "C" const Control* pmpp_simulator_control()`.

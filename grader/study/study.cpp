@@ -8,6 +8,7 @@
 #include "grader/course/stubs.hpp"
 #include "grader/study/storage.hpp"
 #include "grader/support/text.hpp"
+#include "grader/toolchain/libraries.hpp"
 #include "grader/toolchain/student_source.hpp"
 
 namespace pmpp::study {
@@ -58,7 +59,7 @@ std::optional<std::string> read_answer(const fs::path& file) {
 }
 
 bool lacks_gpu_for(const Exercise& exercise) {
-  return !exercise.libraries.empty() && !has_gpu_driver();
+  return !gpu_only(exercise.libraries).empty() && !has_gpu_driver();
 }
 
 Study::Study(const fs::path& course_folder, const std::vector<std::string>& names, Warn warn)

@@ -7,6 +7,7 @@
 #include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/diagnostics.hpp"
+#include "grader/toolchain/libraries.hpp"
 #include "grader/toolchain/setup_faults.hpp"
 
 namespace pmpp {
@@ -71,15 +72,6 @@ Recipe wrapper_recipe(const ModuleRequest& request, Flags& include_flags) {
   return recipe;
 }
 
-Flags library_flags(const ModuleRequest& request) {
-  Flags flags;
-  for (const std::string& library : request.libraries) flags.push_back("-l" + library);
-  if (!flags.empty() && request.toolkit.runtime.has_parent_path()) {
-    flags.push_back("-Xlinker=-rpath=" + request.toolkit.runtime.parent_path().string());
-  }
-  return flags;
-}
-
 bool is_in_wrapper(const Finding& finding) {
   return finding.where.file == wrapper_name;
 }
@@ -93,14 +85,20 @@ fs::path ExerciseModule::library() const {
 ExerciseModule build_for_gpu(const ModuleRequest& request, int capability) {
   Flags includes;
   Recipe recipe = wrapper_recipe(request, includes);
-  recipe.commands = {shared_object_flags(wrapper_name) + includes + library_flags(request) +
-                     Flags{request.toolkit.code_for(capability), "-Xptxas=-v"}};
+  const LibraryFlags libraries = add_libraries(recipe, request.toolkit, request.libraries, false);
+  recipe.commands = {shared_object_flags(wrapper_name) + includes + libraries.compile +
+                     libraries.link + Flags{request.toolkit.code_for(capability), "-Xptxas=-v"}};
+  // Kernels call into NVSHMEM's own device code.
+  if (std::ranges::count(request.libraries, "nvshmem") > 0)
+    std::ranges::replace(recipe.commands.front(), std::string("--no-device-link"),
+                         std::string("-rdc=true"));
   return {build(request.toolkit, recipe)};
 }
 
 ExerciseModule build_for_simulator(const ModuleRequest& request) {
   Flags includes;
   Recipe recipe = wrapper_recipe(request, includes);
+  includes = includes + add_libraries(recipe, request.toolkit, request.libraries, true).compile;
   // ptxas runs for the limits that it enforces and the registers that it counts. The host flags let
   // a finding name the line of a CUDA call.
   recipe.commands = {shared_object_flags(wrapper_name) + includes +
@@ -138,13 +136,17 @@ std::vector<Finding> explain_build_failure(const ModuleRequest& request, const B
                   "Install it beside your CUDA toolkit.");
     }
   }
+  if (contains(failed.log, "identifier \"nccl") &&
+      std::ranges::count(request.libraries, "nccl") > 0)
+    find_library(request.toolkit, "nccl");  // without it, the header has only the simulator's calls
   if (std::ranges::none_of(findings, is_in_wrapper)) return findings;
 
   // A missing brace shows up in what follows the file, so ask what is wrong with the file alone.
   Recipe alone{.outputs = {"alone.o"}};
-  alone.commands = {request.source.add_to(alone) + Flags{"-x=cu", "-c",
-                                                         request.source.name_in_build(),
-                                                         "-arch=compute_80", "-o", "alone.o"}};
+  alone.commands = {
+      request.source.add_to(alone) +
+      add_libraries(alone, request.toolkit, request.libraries, true).compile +
+      Flags{"-x=cu", "-c", request.source.name_in_build(), "-arch=compute_80", "-o", "alone.o"}};
   const Build own = build(request.toolkit, alone);
   return own.succeeded ? std::vector<Finding>{} : read_diagnostics(own, {request.source});
 }

@@ -41,7 +41,7 @@ std::vector<std::string> find_gaps(const Course& course, const Exercise& exercis
     if (!answer.right && answer.kind.empty())
       gaps.push_back(fmt::format("\"{}\" has no `expect:`.", answer.title));
   }
-  if (!exercise.lesson_checks.empty() &&
+  if ((!exercise.lesson_checks.empty() || !exercise.overlap.empty()) &&
       std::ranges::count(answers, "lesson", &SampleAnswer::kind) == 0) {
     gaps.emplace_back(
         "Its lesson check needs an answer that fails it, such as the previous rung's solution.");

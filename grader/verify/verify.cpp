@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "grader/support/text.hpp"
+#include "grader/toolchain/libraries.hpp"
 #include "grader/verify/completeness.hpp"
 
 namespace pmpp {
@@ -46,10 +47,23 @@ std::string complaint_about(const SampleAnswer& answer, const Result& result, bo
   return result.not_examined && simulable ? "The simulator must be able to examine it." : "";
 }
 
+bool lacks_library(const Exercise& exercise, DeviceKind device) {
+  try {
+    for (const std::string& name : exercise.libraries) {
+      if (name == "mpi" || name == "nvshmem" || (name == "nccl" && device == DeviceKind::gpu))
+        find_library(find_toolkit(), name);
+    }
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 Claim try_answer(const Course& course, const Job& job, CheckOptions options, DeviceKind device) {
   Claim claim{job.exercise->id, job.answer.title};
-  const bool needs_gpu = !job.exercise->libraries.empty();
-  if (job.answer.only_on.value_or(needs_gpu ? DeviceKind::gpu : device) != device) {
+  const bool needs_gpu = !gpu_only(job.exercise->libraries).empty();
+  if (job.answer.only_on.value_or(needs_gpu ? DeviceKind::gpu : device) != device ||
+      lacks_library(*job.exercise, device)) {
     claim.status = Status::skipped;
     return claim;
   }

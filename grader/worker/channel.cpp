@@ -6,6 +6,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "grader/support/error.hpp"
+
 namespace pmpp::worker {
 namespace {
 
@@ -68,6 +70,12 @@ std::optional<std::string> Channel::take_message() {
   std::string message = received_.substr(0, end);
   received_.erase(0, end + 1);
   return message;
+}
+
+std::pair<Descriptor, Descriptor> make_socket_pair() {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) throw_errno("create a socket");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 }  // namespace pmpp::worker

@@ -30,4 +30,7 @@ class Channel {
   std::vector<Descriptor> descriptors_;
 };
 
+/// The two ends of a new socket.
+std::pair<Descriptor, Descriptor> make_socket_pair();
+
 }  // namespace pmpp::worker

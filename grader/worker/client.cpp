@@ -1,14 +1,13 @@
 #include "grader/worker/client.hpp"
 
 #include <poll.h>
-#include <sys/socket.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "grader/support/clock.hpp"
 #include "grader/support/error.hpp"
 #include "grader/support/paths.hpp"
+#include "grader/worker/worker_process.hpp"
 
 namespace pmpp::worker {
 namespace {
@@ -18,61 +17,100 @@ constexpr int tick_milliseconds = 10;
 // A longer gap between two looks means that pmpp was suspended, which is not the student's time.
 constexpr double longest_tick_seconds = 0.1;
 
+class ChildProcess final : public WorkerProcess {
+ public:
+  explicit ChildProcess(const Command& command) : process_(command) {}
+
+  pid_t id() const override { return process_.id(); }
+  int output_descriptor() const override { return process_.output_descriptor(); }
+  std::string read_output() override { return process_.read_output(); }
+  std::uint64_t resident_bytes() const override { return process_.resident_bytes(); }
+  bool has_ended() override { return process_.has_ended(); }
+  ExitStatus stop() override { return process_.stop(); }
+
+ private:
+  Process process_;
+};
+
+template <std::size_t size>
+void terminate(char (&text)[size]) {
+  text[size - 1] = '\0';
+}
+
 }  // namespace
 
 Client::Client(const std::vector<std::string>& environment) {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) throw_errno("create a socket");
-  channel_ = Channel(Descriptor(ends[0]));
-  const Descriptor theirs(ends[1]);
+  auto [ours, theirs] = make_socket_pair();
+  channel_ = Channel(std::move(ours));
   process_ =
-      std::make_unique<Process>(Command{.arguments = {private_folder() / "pmpp-worker"},
-                                        .environment = environment,
-                                        .descriptors = {{theirs.get(), channel_descriptor}}});
+      std::make_unique<ChildProcess>(Command{.arguments = {private_folder() / "pmpp-worker"},
+                                             .environment = environment,
+                                             .descriptors = {{theirs.get(), channel_descriptor}}});
 }
+
+Client::Client(Descriptor socket, std::unique_ptr<WorkerProcess> process)
+    : channel_(std::move(socket)), process_(std::move(process)) {}
+
+Client::~Client() = default;
 
 Activity Client::activity() const {
   Activity copy;
   std::memcpy(&copy, activity_.data(), sizeof copy);
-  copy.missing_function[sizeof copy.missing_function - 1] = '\0';
+  terminate(copy.missing_function);
+  terminate(copy.communication.call);
+  terminate(copy.communication.file);
+  terminate(copy.communication.error);
   return copy;
 }
 
 Reply Client::exchange(const Request& request, const Limits& limits,
                        const std::vector<int>& descriptors) {
-  if (!channel_.send(encode(request), descriptors)) stop(Stopped::Reason::ended, limits);
-  std::optional<Reply> reply = decode_reply(await_message(limits));
-  // The worker flushes its output before it replies, so one more read empties the pipe.
-  collect_output();
-  if (!reply) stop(Stopped::Reason::garbled, limits);
-  if (const auto* failure = std::get_if<Failure>(&*reply)) throw Error(failure->text);
-  return std::move(*reply);
+  send(request, limits, descriptors);
+  while (true) {
+    if (std::optional<Reply> reply = look(limits, tick_milliseconds)) return std::move(*reply);
+  }
 }
 
-std::string Client::await_message(const Limits& limits) {
-  using enum Stopped::Reason;
-  const std::uint64_t output_before = output_.bytes;
-  double host_seconds = 0;
-  double runtime_seconds = 0;
-  Stopwatch tick;
-  while (true) {
-    if (std::optional<std::string> message = channel_.take_message()) return std::move(*message);
-    pollfd sources[] = {{channel_.descriptor(), POLLIN, 0},
-                        {process_->output_descriptor(), POLLIN, 0}};
-    poll(sources, 2, tick_milliseconds);
-    if (sources[1].revents != 0) collect_output();
-    if (output_.bytes - output_before > limits.output_bytes) stop(output, limits);
-    if (sources[0].revents != 0 && !channel_.receive()) stop(ended, limits);
-    if (tick.seconds() * 1000 < tick_milliseconds) continue;
+void Client::send(const Request& request, const Limits& limits,
+                  const std::vector<int>& descriptors) {
+  spent_ = {.output_before = output_.bytes};
+  if (!channel_.send(encode(request), descriptors)) stop(Stopped::Reason::ended, limits);
+}
 
-    const double elapsed = std::min(std::exchange(tick, {}).seconds(), longest_tick_seconds);
-    (activity().inside_runtime > 0 ? runtime_seconds : host_seconds) += elapsed;
-    // A child that the student forked can keep the socket open after the worker has gone.
-    if (sources[0].revents == 0 && process_->has_ended()) stop(ended, limits);
-    if (host_seconds > limits.host_seconds) stop(host_time, limits);
-    if (runtime_seconds > limits.runtime_seconds) stop(runtime_time, limits);
-    if (process_->resident_bytes() > limits.memory_bytes) stop(memory, limits);
+std::optional<Reply> Client::look(const Limits& limits, int wait_milliseconds) {
+  using enum Stopped::Reason;
+  pollfd sources[] = {{channel_.descriptor(), POLLIN, 0},
+                      {process_->output_descriptor(), POLLIN, 0}};
+  poll(sources, 2, wait_milliseconds);
+  if (sources[1].revents != 0) collect_output();
+  if (output_.bytes - spent_.output_before > limits.output_bytes) stop(output, limits);
+  if (sources[0].revents != 0 && !channel_.receive()) stop(ended, limits);
+  if (spent_.tick.seconds() * 1000 >= tick_milliseconds) enforce(limits, sources[0].revents == 0);
+
+  const std::optional<std::string> message = channel_.take_message();
+  if (!message) return std::nullopt;
+  std::optional<Reply> reply = decode_reply(*message);
+  // The worker flushes its output before it replies, so one more read empties the pipe.
+  collect_output();
+  if (!reply) stop(garbled, limits);
+  if (const auto* failure = std::get_if<Failure>(&*reply)) throw Error(failure->text);
+  return reply;
+}
+
+void Client::enforce(const Limits& limits, bool is_silent) {
+  using enum Stopped::Reason;
+  const double elapsed = std::min(std::exchange(spent_.tick, {}).seconds(), longest_tick_seconds);
+  const Activity now = activity();
+  // A rank that stays in one MPI call is held up by another, whose own limits apply.
+  const std::uint64_t changes = now.communication.changes;
+  if (std::exchange(spent_.communications, changes) != changes || changes % 2 == 0) {
+    (now.inside_runtime > 0 ? spent_.runtime_seconds : spent_.host_seconds) += elapsed;
   }
+  // A child that the student forked can keep the socket open after the worker has gone.
+  if (is_silent && process_->has_ended()) stop(ended, limits);
+  if (spent_.host_seconds > limits.host_seconds) stop(host_time, limits);
+  if (spent_.runtime_seconds > limits.runtime_seconds) stop(runtime_time, limits);
+  if (process_->resident_bytes() > limits.memory_bytes) stop(memory, limits);
 }
 
 void Client::collect_output() {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "grader/support/clock.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/shared_memory.hpp"
 #include "grader/worker/channel.hpp"
@@ -17,20 +18,28 @@ struct Limits {
   double runtime_seconds = 120;  // waiting inside them
   std::uint64_t memory_bytes = std::uint64_t{64} << 30;
   std::uint64_t output_bytes = std::uint64_t{64} << 20;
+  double deadlock_seconds = 120;  // in which all ranks wait for each other
 };
 
 /// Thrown when the worker gives no reply. By then it is dead.
 struct Stopped {
-  enum class Reason { ended, garbled, host_time, runtime_time, memory, output };
+  enum class Reason { ended, garbled, host_time, runtime_time, memory, output, deadlock };
   Reason reason;
   ExitStatus status;
   Limits limits;
+  int rank = -1;  // the one to blame, among several
 };
+
+class WorkerProcess;
 
 /// pmpp's side of one worker process.
 class Client {
  public:
+  /// Starts a worker.
   explicit Client(const std::vector<std::string>& environment);
+  /// For a worker that runs already.
+  Client(Descriptor socket, std::unique_ptr<WorkerProcess> process);
+  ~Client();
 
   /// Throws Stopped, or an Error if the reply is a Failure.
   template <class Answer>
@@ -43,6 +52,16 @@ class Client {
 
   Gpu start(const Start& request) { return ask<Gpu>(request, {}, {activity_.descriptor()}); }
 
+  /// `ask` in steps, so that several workers can be asked at once: send, then look until the reply
+  /// is there. They throw as `ask` does.
+  void send(const Request& request, const Limits& limits, const std::vector<int>& descriptors = {});
+  std::optional<Reply> look(const Limits& limits, int wait_milliseconds);
+  /// For poll(): readable when a look is worth while.
+  int descriptor() const { return channel_.descriptor(); }
+  const WorkerProcess& process() const { return *process_; }
+  /// Kills the worker, and throws Stopped.
+  [[noreturn]] void stop(Stopped::Reason reason, const Limits& limits);
+
   /// Of the latest call of `solve`.
   Activity activity() const;
 
@@ -54,14 +73,23 @@ class Client {
   Output take_output() { return std::exchange(output_, {}); }
 
  private:
+  /// What the request in hand has taken so far.
+  struct Spent {
+    std::uint64_t output_before = 0;
+    double host_seconds = 0;
+    double runtime_seconds = 0;
+    std::uint64_t communications = 0;  // Communication::changes, at the last tick
+    Stopwatch tick;
+  };
+
   Reply exchange(const Request& request, const Limits& limits, const std::vector<int>& descriptors);
-  std::string await_message(const Limits& limits);
+  void enforce(const Limits& limits, bool is_silent);
   void collect_output();
-  [[noreturn]] void stop(Stopped::Reason reason, const Limits& limits);
 
   SharedMemory activity_{sizeof(Activity)};
   Channel channel_{Descriptor()};
-  std::unique_ptr<Process> process_;
+  std::unique_ptr<WorkerProcess> process_;
+  Spent spent_;
   Output output_;
 };
 

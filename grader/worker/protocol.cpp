@@ -13,22 +13,25 @@ using Json = nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, capability, multiprocessors, driver_version,
                                    has_watchdog, memory_bytes, free_bytes, l2_bytes,
                                    threads_per_multiprocessor, blocks_per_multiprocessor,
-                                   shared_bytes_per_multiprocessor)
+                                   shared_bytes_per_multiprocessor, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ceilings, bytes_per_second, flops_per_second)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, libraries, simulated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, libraries, simulated, rank)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Join, path)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoadSupport, path)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoadModule, path, simulation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StagedArgument, name, element_bytes, count, is_scalar,
-                                   scalar_bits, filled, compared, read_only)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage, arguments, host_pointers, allowance_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, offsets, poison, flush_cache, skip_launches, simulation)
+                                   scalar_bits, filled, compared, read_only, first)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage, arguments, host_pointers, allowance_bytes, pinned)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, offsets, poison, flush_cache, skip_launches, simulation,
+                                   traced)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, first, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fetch, argument, spans)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, undefined_symbol, has_c_linkage, signature)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StrayWrite, argument, buffer_bytes, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentPlace, argument, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallReport, seconds, fault, unchecked_error, error_text,
-                                   stray_writes, changed_inputs, still_poisoned, simulation)
+                                   stray_writes, changed_inputs, still_poisoned, simulation,
+                                   operations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transfers, in_seconds, out_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, text)
 

@@ -14,6 +14,16 @@ namespace pmpp::worker {
 
 inline constexpr int channel_descriptor = 3;
 
+/// The MPI or NCCL call that a rank is in, or was in last.
+struct Communication {
+  std::uint64_t changes = 0;  // odd while it is in the call
+  char call[32] = {};
+  int peer = -1;  // negative unless it waits for one rank
+  int line = 0;   // known on the simulator
+  char file[256] = {};
+  char error[256] = {};  // why the call ended the process
+};
+
 /// The student's CUDA calls during one call of `solve`. It lives in shared memory, so that pmpp
 /// can read it while the worker hangs and after it has died.
 struct Activity {
@@ -33,6 +43,7 @@ struct Activity {
     std::uint64_t shared_bytes = 0;
   } failed_launch;
   char missing_function[64] = {};  // one that this runtime does not provide
+  Communication communication;
 };
 
 struct Gpu {
@@ -47,6 +58,7 @@ struct Gpu {
   int threads_per_multiprocessor = 0;
   int blocks_per_multiprocessor = 0;
   int shared_bytes_per_multiprocessor = 0;
+  int count = 0;  // of the GPUs in this machine
 };
 
 struct Ceilings {
@@ -58,6 +70,12 @@ struct Ceilings {
 struct Start {
   std::vector<std::string> libraries;  // loaded in order; the last one is the CUDA runtime
   bool simulated = false;
+  int rank = 0;  // ranks take the GPUs in turn
+};
+
+/// Loads the ranks' library, and starts MPI. All ranks must be asked together.
+struct Join {
+  std::string path;
 };
 
 /// Loads support.cu and runs its known-good kernel.
@@ -81,6 +99,7 @@ struct StagedArgument {
   bool filled = false;    // has contents to start from
   bool compared = false;  // is read back
   bool read_only = false;
+  std::uint64_t first = 0;  // where a rank's `count` elements begin in the whole array
 };
 
 /// Comes with a descriptor for the contents of each filled argument, and then one to receive each
@@ -89,6 +108,7 @@ struct Stage {
   std::vector<StagedArgument> arguments;
   bool host_pointers = false;
   std::uint64_t allowance_bytes = 0;  // what the student may have allocated at once
+  bool pinned = false;
 };
 
 struct Call {
@@ -97,6 +117,7 @@ struct Call {
   bool flush_cache = false;
   bool skip_launches = false;
   std::string simulation;
+  bool traced = false;
 };
 
 struct Span {
@@ -113,7 +134,7 @@ struct Fetch {
 struct MeasureTransfers {};
 
 using Request = std::variant<Start, LoadSupport, MeasureCeilings, LoadModule, Stage, Call, Fetch,
-                             MeasureTransfers>;
+                             MeasureTransfers, Join>;
 
 struct Loaded {
   std::string undefined_symbol;
@@ -141,6 +162,7 @@ struct CallReport {
   std::vector<ArgumentPlace> changed_inputs;
   std::vector<ArgumentPlace> still_poisoned;
   std::string simulation;  // SimulationReport, as text
+  std::string operations;  // of a traced call, as text
 };
 
 struct Transfers {

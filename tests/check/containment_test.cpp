@@ -2,10 +2,13 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
+#include <set>
+#include <sstream>
 #include <thread>
 
 #include "grader/support/text.hpp"
-#include "tests/check/driver.hpp"
+#include "tests/check/ranks.hpp"
 
 using namespace pmpp;
 using namespace pmpp::testing;
@@ -45,6 +48,36 @@ Words noted_ids(const Desk& desk) {
   const std::string text = read_file(desk.path() / "ids");
   const std::vector<std::string_view> lines = split(text, '\n');
   return {lines.begin(), lines.end()};
+}
+
+// Code for a rank that notes itself, its parent, and last mpirun, which is that one's parent.
+constexpr const char* note_family = R"(
+  char name[64];
+  int mpirun = 0;
+  sprintf(name, "/proc/%d/stat", getppid());
+  if (fscanf(fopen(name, "r"), "%*d %*s %*c %d", &mpirun) != 1) abort();
+  FILE* ids = fopen("ids", "a");
+  fprintf(ids, "%d\n%d\n%d\n", getpid(), getppid(), mpirun);
+  fclose(ids);)";
+
+// The addresses, as the kernel writes them, of the TCP sockets on which a process listens.
+std::set<std::string> listening_addresses(const std::string& id) {
+  std::set<fs::path> sockets;
+  std::error_code closed;
+  for (const fs::directory_entry& entry : fs::directory_iterator("/proc/" + id + "/fd"))
+    sockets.insert(fs::read_symlink(entry, closed));
+  std::set<std::string> addresses;
+  for (const char* name : {"tcp", "tcp6"}) {
+    std::ifstream table("/proc/" + id + "/net/" + name);
+    for (std::string line; std::getline(table, line);) {
+      Words fields(10);
+      std::istringstream words(line);
+      for (std::string& field : fields) words >> field;
+      if (fields[3] == "0A" && sockets.contains("socket:[" + fields[9] + "]"))
+        addresses.insert(fields[1].substr(0, fields[1].find(':')));
+    }
+  }
+  return addresses;
 }
 
 }  // namespace
@@ -122,6 +155,37 @@ TEST_ON_BOTH("no worker outlives Ctrl-C or kill -9") {
   kill(pmpp.id(), signal);
   CHECK(pmpp.wait().signal == signal);
   CHECK(pmpp.read_output().empty());
+  for (const std::string& id : noted_ids(desk)) CHECK(eventually([&] { return !is_running(id); }));
+}
+
+TEST_CASE("nothing of an MPI job outlives a deadlock or a dead rank") {
+  require_mpi();
+  const std::string ending = GENERATE("MPI_Barrier(MPI_COMM_WORLD);", "abort();");
+  const Desk desk;
+  const std::string code = note_family + ("MPI_Barrier(MPI_COMM_WORLD); if (rank == 1) " + ending);
+  CHECK(desk.check("ch23-mpi-halo", halo_exchange_after(code), {"--device", "sim"}).verdict() ==
+        "fail");
+  CHECK(noted_ids(desk).size() == 9);
+  for (const std::string& id : noted_ids(desk)) CHECK_FALSE(is_running(id));
+}
+
+TEST_CASE("an MPI job listens on loopback only, and ends with Ctrl-C or kill -9") {
+  require_mpi();
+  const int signal = GENERATE(SIGINT, SIGKILL);
+  Desk desk;
+  desk.environment = {"TMPDIR=" + desk.path().string()};  // kill -9 leaves files
+  const fs::path file = desk.write(
+      "answer.cu", halo_exchange_after(note_family + std::string("if (rank == 1) sleep(300);")));
+  std::signal(SIGINT, SIG_DFL);
+  Process pmpp(desk.command(
+      {"check", "ch23-mpi-halo", "--file", file, "--device", "sim", "--time-limit", "300"}));
+  REQUIRE(eventually([&] { return noted_ids(desk).size() == 9; }));
+  std::set<std::string> addresses;
+  for (const std::string& id : noted_ids(desk)) addresses.merge(listening_addresses(id));
+  addresses.erase("00000000000000000000000001000000");
+  CHECK(addresses == std::set<std::string>{"0100007F"});
+  kill(pmpp.id(), signal);
+  CHECK(pmpp.wait().signal == signal);
   for (const std::string& id : noted_ids(desk)) CHECK(eventually([&] { return !is_running(id); }));
 }
 

@@ -83,7 +83,8 @@ std::vector<RelatedLine> life_of(const Object& object) {
 }
 
 bool is_programs_own(const Object& object) {
-  return object.symbol.empty() && (is_on_device(object) || object.kind == ObjectKind::pinned);
+  if (object.kind == ObjectKind::pinned) return object.name.empty();  // else it is an argument
+  return object.symbol.empty() && is_on_device(object);
 }
 
 size_t api::free_memory() {

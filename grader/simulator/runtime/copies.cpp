@@ -158,6 +158,15 @@ class Transfer {
     call_ = {state_.timeline.begin_operation(stream_), state_.lines.current()};
   }
 
+  void add_to_trace(const End& to, const End& from) const {
+    if (to.is_device_only() == from.is_device_only()) return;
+    trace({.kind = to.is_device_only() ? Operation::Kind::copy_in : Operation::Kind::copy_out,
+           .name = host_thread().call,
+           .amount = extent_.width * extent_.height * extent_.depth,
+           .where = call_.where},
+          call_.order);
+  }
+
   /// Calls `move` for each row, unless a kernel has faulted ahead of this in the queue.
   template <class Move>
   void run(double bytes_per_second, const Move& move) {
@@ -213,6 +222,7 @@ void api::copy(Rows to_rows, Rows from_rows, Extent extent, int direction, Queue
   Device& gpu = runtime().device;
   const bool stays_on_device = to.is_device_only() && from.is_device_only();
   Transfer transfer(queue, extent, host_waits_for_copy(to, from, queue));
+  transfer.add_to_trace(to, from);
   transfer.run(
       stays_on_device ? device::memory_bytes_per_second / 2 : device::link_bytes_per_second,
       [&](std::size_t y, std::size_t z, const HostCall& call) {
@@ -231,6 +241,20 @@ void api::copy(Rows to_rows, Rows from_rows, Extent extent, int direction, Queue
       });
   transfer.note(to, stays_on_device ? Way::within_device : Way::to_device, true);
   transfer.note(from, stays_on_device ? Way::within_device : Way::from_device, false);
+}
+
+void carry_message(void* to, const void* from, std::size_t bytes, bool to_device,
+                   api::Handle stream) {
+  if (bytes == 0) return;
+  const End end{"buffer", {to_device ? to : from, bytes}};
+  check_layout(end, {bytes}, Status::invalid_value);
+  if (end.object == nullptr) fail_as_host_memory(end);
+  Device& gpu = runtime().device;
+  Transfer({stream, true}, {bytes}, false)
+      .run(device::link_bytes_per_second, [&](std::size_t, std::size_t, const HostCall& call) {
+        if (to_device) return gpu.write(*end.object, end.offset(), from, bytes, call);
+        gpu.read(to, *end.object, end.offset(), bytes, call);
+      });
 }
 
 void api::fill(Rows rows, int value, Extent extent, Queue queue) {

@@ -168,6 +168,10 @@ void run(Launch& launch, Stream& stream, const SourceLine& where) {
   state.history.output_may_be_seen |=
       state.guard.add_kernel_uses(launch, where) || !state.kernel_output.empty();
   state.history.last_launch = where;
+  trace({.name = launch.kernel->name,
+         .amount = seen.instructions - instructions_before,
+         .where = where},
+        launch.order);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "grader/findings/operation.hpp"
 #include "grader/simulator/abi/api.hpp"
 #include "grader/simulator/abi/device.hpp"
 #include "grader/simulator/device/device.hpp"
@@ -56,6 +57,12 @@ struct ShortTransfer {
   std::optional<Finding> finding;  // dropped when another transfer reaches further
 };
 
+struct Trace {
+  std::vector<Operation> operations;
+  /// By stream, and by number within the stream: where an operation is in that list.
+  std::map<std::uint32_t, std::map<std::uint64_t, std::size_t>> places;
+};
+
 /// What one report's closing notes are made from.
 struct History {
   std::size_t first_object = 0;
@@ -63,6 +70,8 @@ struct History {
   bool input_was_sent = false;
   bool output_may_be_seen = false;
   SourceLine last_launch;
+  std::vector<Object*> arguments;
+  std::optional<Trace> trace;
 };
 
 struct Runtime {
@@ -123,6 +132,16 @@ std::string name_of(const Object& object);
 std::vector<RelatedLine> life_of(const Object& object);
 /// Whether the program has to free it.
 bool is_programs_own(const Object& object);
+
+// copies.cpp
+/// See Control::carry.
+void carry_message(void* to, const void* from, std::size_t bytes, bool to_device,
+                   api::Handle stream);
+
+// trace.cpp
+/// Both do nothing unless the call is traced.
+void trace(Operation operation, const StreamOrder& order);
+void trace_on_host(Operation::Kind kind, const char* call);
 
 // modules.cpp
 const Kernel& find_kernel(const void* kernel);

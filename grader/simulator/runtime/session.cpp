@@ -44,9 +44,9 @@ void begin_report(const SimulationSettings& settings) {
 
 // Runs a step that the program did not ask for, under the rules of any other call.
 template <class Step>
-void as_call(const char* name, const Step& step) {
+Status as_call(const char* name, const Step& step) {
   const auto run = [](const void* context) { (*static_cast<const Step*>(context))(); };
-  api::call(name, api::Needs::nothing, run, &step);
+  return api::call(name, api::Needs::nothing, run, &step);
 }
 
 void finish_report() {
@@ -77,13 +77,15 @@ void* add_argument(const Argument& argument) {
   void* pointer = nullptr;
   as_call("solve's set-up", [&] {
     Device& gpu = runtime().device;
-    Object* object = gpu.memory().allocate(argument.bytes, ObjectKind::argument);
+    Object* object = gpu.memory().allocate(
+        argument.bytes, argument.pinned ? ObjectKind::pinned : ObjectKind::argument);
     if (object == nullptr) throw Error("there is no memory for the arguments");
     object->name = argument.name;
     object->element_bytes = argument.element_bytes;
     if (argument.bytes != 0) gpu.write(*object, 0, argument.contents, argument.bytes);
     if (!argument.initialized) gpu.memory().mark(*object, 0, argument.bytes, never_written);
     object->read_only = argument.read_only;
+    runtime().history.arguments.push_back(object);
     runtime().history.output_may_be_seen = true;
     pointer = reinterpret_cast<void*>(object->address);
   });
@@ -105,15 +107,41 @@ const char* end() {
   as_call("solve's end", [] {
     Runtime& state = runtime();
     finish_report();
-    const std::deque<Object>& objects = state.device.memory().objects();
-    for (std::size_t id = state.history.first_object; id < objects.size(); ++id) {
-      if (objects[id].kind == ObjectKind::argument)
-        state.device.release(const_cast<Object&>(objects[id]));
-    }
+    for (Object* argument : state.history.arguments) state.device.release(*argument);
   });
   const std::lock_guard lock(runtime().mutex);
   text = to_text(runtime().reporter.whole_report());
   return text.c_str();
+}
+
+void begin_trace() {
+  const std::lock_guard lock(runtime().mutex);
+  runtime().history.trace.emplace();
+}
+
+const char* end_trace() {
+  static std::string& text = *new std::string;
+  const std::lock_guard lock(runtime().mutex);
+  trace_on_host(Operation::Kind::finish, "");
+  text = to_text(std::exchange(runtime().history.trace, {}).value_or(Trace{}).operations);
+  return text.c_str();
+}
+
+void trace_message(const char* call, bool receives) {
+  trace_on_host(receives ? Operation::Kind::receive : Operation::Kind::send, call);
+}
+
+int locate(char* file, std::size_t size) {
+  const std::lock_guard lock(runtime().mutex);
+  const SourceLine where = runtime().lines.current();
+  std::snprintf(file, size, "%s", where.file.c_str());
+  return where.line;
+}
+
+bool carry(const char* call, void* to, const void* from, std::size_t bytes, bool to_device,
+           void* stream) {
+  return as_call(call, [&] { carry_message(to, from, bytes, to_device, stream); }) ==
+         Status::success;
 }
 
 }  // namespace
@@ -137,7 +165,9 @@ void begin_if_needed() {
 
 extern "C" [[gnu::visibility("default")]] const pmpp::simulator::Control* pmpp_simulator_control() {
   namespace simulator = pmpp::simulator;
-  static constexpr simulator::Control control{simulator::begin, simulator::add_argument,
-                                              simulator::read_argument, simulator::end};
+  static constexpr simulator::Control control{
+      simulator::begin,         simulator::add_argument, simulator::read_argument,
+      simulator::end,           simulator::begin_trace,  simulator::end_trace,
+      simulator::trace_message, simulator::locate,       simulator::carry};
   return &control;
 }

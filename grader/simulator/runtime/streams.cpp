@@ -53,6 +53,7 @@ Stream& find_stream(api::Handle stream, const SourceLine& where) {
 void wait_for(const Moment& moment) {
   Runtime& state = runtime();
   state.timeline.wait_on_host(moment);
+  trace_on_host(Operation::Kind::wait, host_thread().call);
   if (!state.kernel_output.empty()) {
     std::fwrite(state.kernel_output.data(), 1, state.kernel_output.size(), stdout);
     std::fflush(stdout);

@@ -42,18 +42,22 @@ class GuardedArray : public ArrayArgument {
   }
 
   void fetch(Span span) override {
-    const std::size_t offset = span.first * setup_.argument.element_bytes;
-    copy(setup_.result.data() + offset, buffer_.data() + offset,
-         span.count * setup_.argument.element_bytes);
+    const StagedArgument& argument = setup_.argument;
+    const auto offset_of = [&](std::uint64_t element) {
+      const std::uint64_t own =
+          std::clamp(element, argument.first, argument.first + argument.count);
+      return (own - argument.first) * argument.element_bytes;
+    };
+    const std::size_t begin = offset_of(span.first);
+    const std::size_t end = offset_of(span.first + span.count);
+    if (begin < end) copy(result() + begin, buffer_.data() + begin, end - begin);
   }
 
  protected:
-  GuardedArray(Setup setup, bool on_host)
-      : ArrayArgument(std::move(setup)), buffer_(bytes(), on_host) {}
+  GuardedArray(Setup setup, cuda::Place place)
+      : ArrayArgument(std::move(setup)),
+        buffer_(bytes(), setup_.pinned ? cuda::Place::pinned : place) {}
 
-  ArgumentPlace place_of(std::uint64_t offset) const {
-    return {setup_.index, offset / setup_.argument.element_bytes};
-  }
   virtual const std::byte* original() const = 0;
   virtual void copy(void* destination, const void* source, std::size_t count) const = 0;
   virtual std::optional<std::uint64_t> find_difference(const std::byte* expected) const = 0;
@@ -63,7 +67,7 @@ class GuardedArray : public ArrayArgument {
 
 class HostArray final : public GuardedArray {
  public:
-  explicit HostArray(Setup setup) : GuardedArray(std::move(setup), true) {}
+  explicit HostArray(Setup setup) : GuardedArray(std::move(setup), cuda::Place::host) {}
 
  private:
   const std::byte* original() const override { return setup_.contents.data(); }
@@ -77,9 +81,9 @@ class HostArray final : public GuardedArray {
 
 class DeviceArray final : public GuardedArray {
  public:
-  explicit DeviceArray(Setup setup) : GuardedArray(std::move(setup), false) {
+  explicit DeviceArray(Setup setup) : GuardedArray(std::move(setup), cuda::Place::device) {
     if (!setup_.argument.filled) return;
-    uploaded_ = cuda::Memory(setup_.contents.size(), false);
+    uploaded_ = cuda::Memory(setup_.contents.size(), cuda::Place::device);
     cuda::copy(uploaded_.data(), setup_.contents.data(), setup_.contents.size());
   }
 
@@ -93,7 +97,7 @@ class DeviceArray final : public GuardedArray {
 
   void time_transfers(Transfers& transfers) override {
     // Plain host memory, as an application that has just loaded its input would have.
-    const cuda::Memory host(bytes(), true);
+    const cuda::Memory host(bytes(), cuda::Place::host);
     host.fill(0, bytes(), 1);
     if (setup_.argument.filled) transfers.in_seconds += time_copy(buffer_.data(), host.data());
     if (setup_.argument.compared) transfers.out_seconds += time_copy(host.data(), buffer_.data());
@@ -131,22 +135,22 @@ class SimulatedArray final : public ArrayArgument {
 
   std::span<std::byte> prepare(const Call& call) override {
     const StagedArgument& argument = setup_.argument;
-    if (!argument.filled) std::memset(setup_.result.data(), call.poison, bytes());
-    const std::byte* contents =
-        argument.filled ? setup_.contents.data() + start(call) : setup_.result.data();
-    pointer_ = control_.add_argument({argument.name.c_str(), bytes(), argument.element_bytes,
-                                      contents, argument.filled, argument.read_only});
+    if (!argument.filled) std::memset(result(), call.poison, bytes());
+    const std::byte* contents = argument.filled ? setup_.contents.data() + start(call) : result();
+    pointer_ =
+        control_.add_argument({argument.name.c_str(), bytes(), argument.element_bytes, contents,
+                               argument.filled, argument.read_only, setup_.pinned});
     return {static_cast<std::byte*>(pointer_), bytes()};
   }
 
   void inspect(const Call& call, CallReport& report) override {
-    if (setup_.argument.compared) control_.read_argument(pointer_, setup_.result.data(), true);
+    if (setup_.argument.compared) control_.read_argument(pointer_, result(), true);
     if (!setup_.argument.read_only) return;
     std::vector<std::byte> now(bytes());
     control_.read_argument(pointer_, now.data(), false);
     if (const auto offset =
             host_difference(now.data(), setup_.contents.data() + start(call), bytes())) {
-      report.changed_inputs.push_back({setup_.index, *offset / setup_.argument.element_bytes});
+      report.changed_inputs.push_back(place_of(*offset));
     }
   }
 

@@ -17,6 +17,7 @@ class ArrayArgument {
     StagedArgument argument;
     SharedMemory contents;  // if it is filled
     SharedMemory result;    // if it is compared
+    bool pinned = false;
   };
 
   virtual ~ArrayArgument() = default;
@@ -25,7 +26,7 @@ class ArrayArgument {
   virtual std::span<std::byte> prepare(const Call& call) = 0;
   /// After the call: adds what is amiss with the array to the report.
   virtual void inspect(const Call& call, CallReport& report) = 0;
-  /// Makes these elements readable in `result`.
+  /// Makes these elements of the whole array readable in `result`, as far as this worker has them.
   virtual void fetch(Span span) = 0;
   /// Adds the time that an application would spend on copying this argument.
   virtual void time_transfers(Transfers& /*transfers*/) {}
@@ -36,7 +37,13 @@ class ArrayArgument {
   std::size_t bytes() const { return setup_.argument.count * setup_.argument.element_bytes; }
   /// Where this call's input starts within the contents.
   std::size_t start(const Call& call) const {
-    return call.offsets.at(setup_.index) * setup_.argument.element_bytes;
+    return (call.offsets.at(setup_.index) + setup_.argument.first) * setup_.argument.element_bytes;
+  }
+  std::byte* result() const {
+    return setup_.result.data() + setup_.argument.first * setup_.argument.element_bytes;
+  }
+  ArgumentPlace place_of(std::uint64_t offset) const {
+    return {setup_.index, setup_.argument.first + offset / setup_.argument.element_bytes};
   }
 
   Setup setup_;

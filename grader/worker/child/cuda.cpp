@@ -1,5 +1,6 @@
 #include "grader/worker/child/cuda.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -19,9 +20,11 @@ enum Attribute {
   blocks_per_multiprocessor = 106,
 };
 
+int device = 0;
+
 int attribute(Attribute which) {
   int value = 0;
-  check(call("cudaDeviceGetAttribute", &value, int{which}, 0));
+  check(call("cudaDeviceGetAttribute", &value, int{which}, device));
   return value;
 }
 
@@ -47,10 +50,13 @@ void check(int error) {
   if (error != 0) throw Error(error_text(error));
 }
 
-Gpu describe_gpu() {
+Gpu choose_gpu(int rank) {
   Gpu gpu;
   call("cudaDriverGetVersion", &gpu.driver_version);
   if (gpu.driver_version == 0) throw Error("no NVIDIA driver");
+  check(call("cudaGetDeviceCount", &gpu.count));
+  device = rank % std::max(gpu.count, 1);
+  check(call("cudaSetDevice", device));
   std::size_t free_bytes = 0;
   std::size_t memory_bytes = 0;
   check(call("cudaMemGetInfo", &free_bytes, &memory_bytes));
@@ -60,7 +66,7 @@ Gpu describe_gpu() {
   Prefix<char[256]> properties;
   const char* const current = "cudaGetDeviceProperties_v2";  // CUDA 12's name for it
   check(call(runtime().find(current) != nullptr ? current : "cudaGetDeviceProperties", &properties,
-             0));
+             device));
   gpu.name = properties.first;
   gpu.capability = attribute(capability_major) * 10 + attribute(capability_minor);
   gpu.multiprocessors = attribute(multiprocessor_count);
@@ -87,9 +93,9 @@ void synchronize() {
   check(call("cudaDeviceSynchronize"));
 }
 
-Memory::Memory(std::size_t bytes, bool on_host) : on_host_(on_host) {
-  if (!on_host) {
-    check(call("cudaMalloc", &data_, bytes));
+Memory::Memory(std::size_t bytes, Place place) : place_(place) {
+  if (place != Place::host) {
+    check(call(place == Place::pinned ? "cudaMallocHost" : "cudaMalloc", &data_, bytes));
     return;
   }
   data_ = static_cast<std::byte*>(std::aligned_alloc(256, (bytes / 256 + 1) * 256));
@@ -98,20 +104,20 @@ Memory::Memory(std::size_t bytes, bool on_host) : on_host_(on_host) {
 
 Memory& Memory::operator=(Memory&& other) noexcept {
   std::swap(data_, other.data_);
-  std::swap(on_host_, other.on_host_);
+  std::swap(place_, other.place_);
   return *this;
 }
 
 Memory::~Memory() {
-  if (on_host_) {
+  if (place_ == Place::host) {
     std::free(data_);
   } else if (data_ != nullptr) {
-    call("cudaFree", data_);
+    call(place_ == Place::pinned ? "cudaFreeHost" : "cudaFree", data_);
   }
 }
 
 void Memory::fill(std::size_t offset, std::size_t bytes, unsigned char value) const {
-  if (on_host_) {
+  if (on_host()) {
     std::memset(data_ + offset, value, bytes);
   } else {
     check(call("cudaMemset", data_ + offset, int{value}, bytes));

@@ -28,29 +28,31 @@ std::string error_text(int error);
 /// Throws an Error with CUDA's own words.
 void check(int error);
 
-/// Creates the context, so it takes as long as CUDA's start-up.
-Gpu describe_gpu();
+/// Ranks take the GPUs in turn. Creates the context, so it takes as long as CUDA's start-up.
+Gpu choose_gpu(int rank);
 bool is_device_memory(const void* pointer);
 
 void copy(void* destination, const void* source, std::size_t bytes);
 void synchronize();
 
-/// Memory of the worker's own, on the device or the host.
+enum class Place { device, host, pinned };
+
+/// Memory of the worker's own.
 class Memory {
  public:
   Memory() = default;
-  Memory(std::size_t bytes, bool on_host);
+  Memory(std::size_t bytes, Place place);
   Memory(Memory&& other) noexcept { *this = std::move(other); }
   Memory& operator=(Memory&& other) noexcept;
   ~Memory();
 
   std::byte* data() const { return data_; }
-  bool on_host() const { return on_host_; }
+  bool on_host() const { return place_ != Place::device; }
   void fill(std::size_t offset, std::size_t bytes, unsigned char value) const;
 
  private:
   std::byte* data_ = nullptr;
-  bool on_host_ = false;
+  Place place_ = Place::device;
 };
 
 }  // namespace pmpp::worker::cuda

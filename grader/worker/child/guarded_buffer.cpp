@@ -13,10 +13,8 @@ constexpr std::size_t room_to_move = 64 * alignment;
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(std::size_t bytes, bool on_host)
-    : memory_(bytes + 2 * guard_bytes + room_to_move, on_host),
-      bytes_(bytes),
-      start_(guard_bytes) {}
+GuardedBuffer::GuardedBuffer(std::size_t bytes, cuda::Place place)
+    : memory_(bytes + 2 * guard_bytes + room_to_move, place), bytes_(bytes), start_(guard_bytes) {}
 
 void GuardedBuffer::move_along() {
   start_ = guard_bytes + (start_ - guard_bytes + alignment) % room_to_move;

@@ -10,7 +10,7 @@ namespace pmpp::worker {
 /// 256-byte aligned memory between two zones that nothing may write to.
 class GuardedBuffer {
  public:
-  GuardedBuffer(std::size_t bytes, bool on_host);
+  GuardedBuffer(std::size_t bytes, cuda::Place place);
 
   std::byte* data() const { return memory_.data() + start_; }
   std::size_t size() const { return bytes_; }

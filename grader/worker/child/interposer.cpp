@@ -54,12 +54,23 @@ bool note_work(const void* stream) {
   return true;
 }
 
+bool is_capturing(void* stream) {
+  int status = 0;
+  return stream != nullptr && cuda::call("cudaStreamIsCapturing", stream, &status) == 0 &&
+         status != 0;
+}
+
+bool is_traced(void* stream) {
+  return watch().inside_solve && watch().trace && !is_capturing(stream);
+}
+
 template <class Launch>
-int watch_launch(const LaunchShape& shape, Launch launch) {
+int watch_launch(const void* kernel, const LaunchShape& shape, Launch launch) {
   if (!note_work(shape.stream)) return launch();
   if (watch().skip_launches) return 0;
   add(watch().activity->launches, 1);
-  const int error = launch();
+  const int error =
+      is_traced(shape.stream) ? watch().trace->launch(kernel, shape.stream, launch) : launch();
   auto& failed = watch().activity->failed_launch;
   if (error != 0 && failed.error == 0) {
     failed = {error,
@@ -87,10 +98,14 @@ void note_copy(const void* to, const void* from, std::size_t bytes, int directio
   }
 }
 
-bool is_capturing(void* stream) {
-  int status = 0;
-  return stream != nullptr && cuda::call("cudaStreamIsCapturing", stream, &status) == 0 &&
-         status != 0;
+template <class Copy>
+int watch_copy(const void* to, const void* from, std::size_t bytes, int direction, void* stream,
+               Copy copy) {
+  note_copy(to, from, bytes, direction, stream);
+  if (!is_traced(stream)) return copy();
+  const bool to_device = cuda::is_device_memory(to);
+  if (to_device == cuda::is_device_memory(from)) return copy();
+  return watch().trace->copy(to_device, bytes, stream, copy);
 }
 
 enum class Kind { pooled, device, host_visible };
@@ -139,51 +154,50 @@ bool note_release(const void* pointer, bool in_flight) {
 #define KERNEL_LAUNCH(name)                                                                 \
   int name(const void* kernel, Dim3 grid, Dim3 block, void** arguments, std::size_t shared, \
            void* stream) {                                                                  \
-    return watch_launch({grid, block, shared, stream},                                      \
+    return watch_launch(kernel, {grid, block, shared, stream},                              \
                         PASS_ON(kernel, grid, block, arguments, shared, stream));           \
   }
 
 // With a per-thread default stream, CUDA's headers add a suffix to these functions' names.
-#define STREAM_FUNCTIONS(blocking, queued)                                                       \
-  KERNEL_LAUNCH(cudaLaunchKernel##queued)                                                        \
-  KERNEL_LAUNCH(__cudaLaunchKernel##queued)                                                      \
-  KERNEL_LAUNCH(cudaLaunchCooperativeKernel##queued)                                             \
-  int cudaLaunchKernelExC##queued(const LaunchShape* shape, const void* kernel, void** values) { \
-    return watch_launch(*shape, PASS_ON(shape, kernel, values));                                 \
-  }                                                                                              \
-  int cudaGraphLaunch##queued(void* graph, void* stream) {                                       \
-    return watch_launch({.stream = stream}, PASS_ON(graph, stream));                             \
-  }                                                                                              \
-  int cudaMemcpy##blocking(void* to, const void* from, std::size_t bytes, int direction) {       \
-    note_copy(to, from, bytes, direction, nullptr);                                              \
-    return PASS_ON(to, from, bytes, direction)();                                                \
-  }                                                                                              \
-  int cudaMemcpyAsync##queued(void* to, const void* from, std::size_t bytes, int direction,      \
-                              void* stream) {                                                    \
-    note_copy(to, from, bytes, direction, stream);                                               \
-    return PASS_ON(to, from, bytes, direction, stream)();                                        \
-  }                                                                                              \
-  int cudaMemcpy2D##blocking(void* to, std::size_t to_pitch, const void* from,                   \
-                             std::size_t from_pitch, std::size_t width, std::size_t height,      \
-                             int direction) {                                                    \
-    note_copy(to, from, width* height, direction, nullptr);                                      \
-    return PASS_ON(to, to_pitch, from, from_pitch, width, height, direction)();                  \
-  }                                                                                              \
-  int cudaMemcpy2DAsync##queued(void* to, std::size_t to_pitch, const void* from,                \
-                                std::size_t from_pitch, std::size_t width, std::size_t height,   \
-                                int direction, void* stream) {                                   \
-    note_copy(to, from, width* height, direction, stream);                                       \
-    return PASS_ON(to, to_pitch, from, from_pitch, width, height, direction, stream)();          \
-  }                                                                                              \
-  int cudaStreamSynchronize##queued(void* stream) {                                              \
-    return PASS_ON(stream)();                                                                    \
-  }                                                                                              \
-  int cudaMallocAsync##queued(void** pointer, std::size_t bytes, void* stream) {                 \
-    const Kind kind = watch().pool && !is_capturing(stream) ? Kind::pooled : Kind::device;       \
-    return watch_allocation(pointer, bytes, kind, PASS_ON(pointer, bytes, stream));              \
-  }                                                                                              \
-  int cudaFreeAsync##queued(void* pointer, void* stream) {                                       \
-    return note_release(pointer, true) ? 0 : PASS_ON(pointer, stream)();                         \
+#define STREAM_FUNCTIONS(blocking, queued)                                                        \
+  KERNEL_LAUNCH(cudaLaunchKernel##queued)                                                         \
+  KERNEL_LAUNCH(__cudaLaunchKernel##queued)                                                       \
+  KERNEL_LAUNCH(cudaLaunchCooperativeKernel##queued)                                              \
+  int cudaLaunchKernelExC##queued(const LaunchShape* shape, const void* kernel, void** values) {  \
+    return watch_launch(kernel, *shape, PASS_ON(shape, kernel, values));                          \
+  }                                                                                               \
+  int cudaGraphLaunch##queued(void* graph, void* stream) {                                        \
+    return watch_launch(nullptr, {.stream = stream}, PASS_ON(graph, stream));                     \
+  }                                                                                               \
+  int cudaMemcpy##blocking(void* to, const void* from, std::size_t bytes, int direction) {        \
+    return watch_copy(to, from, bytes, direction, nullptr, PASS_ON(to, from, bytes, direction));  \
+  }                                                                                               \
+  int cudaMemcpyAsync##queued(void* to, const void* from, std::size_t bytes, int direction,       \
+                              void* stream) {                                                     \
+    return watch_copy(to, from, bytes, direction, stream,                                         \
+                      PASS_ON(to, from, bytes, direction, stream));                               \
+  }                                                                                               \
+  int cudaMemcpy2D##blocking(void* to, std::size_t to_pitch, const void* from,                    \
+                             std::size_t from_pitch, std::size_t width, std::size_t height,       \
+                             int direction) {                                                     \
+    return watch_copy(to, from, width * height, direction, nullptr,                               \
+                      PASS_ON(to, to_pitch, from, from_pitch, width, height, direction));         \
+  }                                                                                               \
+  int cudaMemcpy2DAsync##queued(void* to, std::size_t to_pitch, const void* from,                 \
+                                std::size_t from_pitch, std::size_t width, std::size_t height,    \
+                                int direction, void* stream) {                                    \
+    return watch_copy(to, from, width * height, direction, stream,                                \
+                      PASS_ON(to, to_pitch, from, from_pitch, width, height, direction, stream)); \
+  }                                                                                               \
+  int cudaStreamSynchronize##queued(void* stream) {                                               \
+    return PASS_ON(stream)();                                                                     \
+  }                                                                                               \
+  int cudaMallocAsync##queued(void** pointer, std::size_t bytes, void* stream) {                  \
+    const Kind kind = watch().pool && !is_capturing(stream) ? Kind::pooled : Kind::device;        \
+    return watch_allocation(pointer, bytes, kind, PASS_ON(pointer, bytes, stream));               \
+  }                                                                                               \
+  int cudaFreeAsync##queued(void* pointer, void* stream) {                                        \
+    return note_release(pointer, true) ? 0 : PASS_ON(pointer, stream)();                          \
   }
 
 #pragma GCC visibility push(default)

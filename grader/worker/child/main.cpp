@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "grader/worker/channel.hpp"
+#include "grader/worker/child/keeper.hpp"
 #include "grader/worker/child/server.hpp"
 
 namespace {
@@ -24,8 +25,9 @@ void end_when_pmpp_is_gone(int channel) {
 
 }  // namespace
 
-int main() {
+int main(int count, char** arguments) {
   using namespace pmpp::worker;
+  if (count > 1) become_rank(arguments[1]);
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
   // What was printed before a crash is what the student most wants to see.

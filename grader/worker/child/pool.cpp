@@ -34,7 +34,7 @@ void* Pool::allocate(std::size_t bytes) {
     return fitting->buffer.data();
   }
   try {
-    GuardedBuffer buffer(bytes, false);
+    GuardedBuffer buffer(bytes, cuda::Place::device);
     buffer.fill(poison_);
     buffer.set_guards(output_guard);
     // A non-blocking stream of the student's would not wait for the poison.

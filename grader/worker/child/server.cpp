@@ -4,6 +4,7 @@
 
 #include "grader/support/error.hpp"
 #include "grader/support/text.hpp"
+#include "grader/worker/child/rank.hpp"
 #include "grader/worker/child/support_kernels.hpp"
 #include "grader/worker/child/watch.hpp"
 
@@ -26,11 +27,16 @@ Reply Server::handle(const Start& request) {
     const Library simulator(request.libraries.front(), true);
     simulator_ = simulator.function<const simulator::Control*()>(simulator::control_symbol)();
   } else {
-    gpu_ = cuda::describe_gpu();
+    gpu_ = cuda::choose_gpu(request.rank);
     watch().pool.emplace();
     timer_.emplace();
   }
   return gpu_;
+}
+
+Reply Server::handle(const Join& request) {
+  rank::join(request.path, simulator_);
+  return Done{};
 }
 
 Reply Server::handle(const LoadSupport& request) {
@@ -65,14 +71,14 @@ Reply Server::handle(const Stage& request) {
   std::vector<ArrayArgument::Setup> setups;
   auto descriptor = descriptors_.begin();
   for (const StagedArgument& argument : stage_.arguments) {
-    setups.push_back({setups.size(), argument});
+    setups.push_back({.index = setups.size(), .argument = argument, .pinned = stage_.pinned});
     if (argument.filled) setups.back().contents = SharedMemory(std::move(*descriptor++), false);
   }
   for (ArrayArgument::Setup& setup : setups) {
     if (setup.argument.compared) setup.result = SharedMemory(std::move(*descriptor++), true);
     if (setup.argument.is_scalar) {
       arrays_.emplace_back();
-    } else if (stage_.host_pointers) {
+    } else if (stage_.host_pointers && !(stage_.pinned && simulator_ != nullptr)) {
       arrays_.push_back(make_host_array(std::move(setup)));
     } else if (simulator_ != nullptr) {
       arrays_.push_back(make_simulated_array(std::move(setup), *simulator_));
@@ -99,17 +105,21 @@ std::vector<std::uint64_t> Server::prepare_arguments(const Call& call) {
   return values;
 }
 
-void Server::call_solve(std::vector<std::uint64_t>& values, CallReport& report) {
+void Server::call_solve(std::vector<std::uint64_t>& values, bool traced, CallReport& report) {
   std::vector<void*> pointers;
   pointers.reserve(values.size());
   for (std::uint64_t& value : values) pointers.push_back(&value);
 
   Watch& state = watch();
+  if (traced && simulator_ != nullptr) simulator_->begin_trace();
+  if (traced && simulator_ == nullptr) state.trace.emplace();
   if (timer_) timer_->start();
   state.inside_solve = true;
   // An exception out of `solve` must end the process as it would the student's own program.
   [&]() noexcept { call_solve_(pointers.data()); }();
   state.inside_solve = false;
+  if (traced && simulator_ != nullptr) report.operations = simulator_->end_trace();
+  if (state.trace) state.trace->note_return();
 
   const InsideRuntime waiting;
   // The simulator reports unchecked errors itself, and asking would count as a check.
@@ -122,6 +132,8 @@ void Server::call_solve(std::vector<std::uint64_t>& values, CallReport& report) 
       if (error != 0) report.error_text = cuda::error_text(error);
     }
   }
+  if (state.trace) report.operations = to_text(state.trace->read());
+  state.trace.reset();
 }
 
 Reply Server::handle(const Call& request) {
@@ -136,9 +148,10 @@ Reply Server::handle(const Call& request) {
     if (state.pool) state.pool->begin_call(request.poison);
     values = prepare_arguments(request);
     if (request.flush_cache) support::flush_cache();
+    rank::wait_for_others();
   }
 
-  call_solve(values, report);
+  call_solve(values, request.traced, report);
   if (report.fault != 0) return report;
 
   const InsideRuntime waiting;

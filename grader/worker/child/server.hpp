@@ -17,6 +17,7 @@ class Server {
 
  private:
   Reply handle(const Start& request);
+  Reply handle(const Join& request);
   Reply handle(const LoadSupport& request);
   Reply handle(const MeasureCeilings& request);
   Reply handle(const LoadModule& request);
@@ -26,7 +27,7 @@ class Server {
   Reply handle(const MeasureTransfers& request);
 
   std::vector<std::uint64_t> prepare_arguments(const Call& call);
-  void call_solve(std::vector<std::uint64_t>& values, CallReport& report);
+  void call_solve(std::vector<std::uint64_t>& values, bool traced, CallReport& report);
 
   std::vector<Descriptor> descriptors_;  // that came with the request in hand
   SharedMemory activity_;

@@ -63,7 +63,7 @@ std::optional<std::uint64_t> find_four_bytes_of(unsigned char value, const void*
 
 void flush_cache() {
   const std::size_t bytes = 2 * device.l2_bytes + 16;
-  static const cuda::Memory filler(bytes, false);
+  static const cuda::Memory filler(bytes, cuda::Place::device);
   // Lines marked as persisting would outlast any traffic. GPUs before Ampere refuse the call.
   cuda::call("cudaCtxResetPersistingL2Cache");
   cuda::call("cudaGetLastError");
@@ -72,8 +72,8 @@ void flush_cache() {
 
 Ceilings measure_ceilings() {
   const std::size_t bytes = std::min<std::size_t>(std::size_t{512} << 20, device.free_bytes / 8);
-  const cuda::Memory source(bytes, false);
-  const cuda::Memory destination(bytes, false);
+  const cuda::Memory source(bytes, cuda::Place::device);
+  const cuda::Memory destination(bytes, cuda::Place::device);
   source.fill(0, bytes, 0x5A);
   const double copy_seconds =
       best_seconds([&] { cuda::copy(destination.data(), source.data(), bytes); });

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "grader/worker/child/pool.hpp"
+#include "grader/worker/child/trace.hpp"
 #include "grader/worker/protocol.hpp"
 
 namespace pmpp::worker {
@@ -19,6 +20,7 @@ struct Watch {
   std::atomic<bool> inside_solve = false;
   bool skip_launches = false;
   std::vector<std::span<const std::byte>> outputs;
+  std::optional<Trace> trace;  // during a traced call on a GPU
 
   std::mutex allocation_mutex;
   std::optional<Pool> pool;  // none on the simulator, which guards allocations itself
