@@ -81,7 +81,8 @@ std::string blame_grid(const Output& output, std::size_t axis, std::int64_t writ
                        counted(output.extents[axis], output.axis_name(axis)),
                        output.extents[axis] - written < threads
                            ? "Integer division rounds down: what happens to the last, partly "
-                             "filled block?"
+                             "filled block? And is that side of the grid computed from the right "
+                             "size?"
                            : "Which size is that side of the grid computed from?");
   }
   if (written % blocks != 0 || written / blocks >= threads || 2 * written / blocks < threads)
@@ -127,7 +128,7 @@ Guess read_first_quarter(const Output& output) {
   const std::optional<std::size_t> right = right_beginning(output);
   // An element of which only some bytes arrived can still be right. Whole warps suggest a grid.
   if (bytes == 1 || part < 4 || !right || *right < part || *right > part + 1) return {};
-  if (output.actual.size() % (warp * bytes) == 0) return {};
+  if (output.actual.size() % (warp * bytes) == 0 || *right % (warp * warp) == 0) return {};
   return Mistake{"first-quarter",
                  fmt::format("Only the first {} of {} is right: {} elements, or about {} bytes. "
                              "cudaMemcpy, cudaMemset and cudaMalloc take their sizes in bytes. "

@@ -93,16 +93,16 @@ Guess read_squares(const Evidence& evidence) {
 }
 
 Guess read_multiples(const Evidence& evidence) {
-  std::vector<std::vector<std::size_t>> choices(1);
-  for (std::size_t which = 0; which < evidence.size_names.size(); ++which) {
-    choices[0].push_back(which);
-    choices.push_back({which});
+  std::vector<std::size_t> all(evidence.size_names.size());
+  std::iota(all.begin(), all.end(), 0);
+  // A single size is the sharper claim, but where several fit, the cases cannot tell which it is.
+  for (std::int64_t tile = 4; tile <= 2048; tile *= 2) {
+    std::vector<std::size_t> fitting = all;
+    std::erase_if(fitting, [&](std::size_t one) { return !is_split_by(evidence, {one}, tile); });
+    if (!fitting.empty()) return describe_multiples(evidence, fitting, tile);
   }
-  std::ranges::rotate(choices, choices.begin() + 1);  // a single size is the sharper claim
-  for (const std::vector<std::size_t>& chosen : choices) {
-    for (std::int64_t tile = 4; tile <= 2048; tile *= 2) {
-      if (is_split_by(evidence, chosen, tile)) return describe_multiples(evidence, chosen, tile);
-    }
+  for (std::int64_t tile = 4; tile <= 2048; tile *= 2) {
+    if (is_split_by(evidence, all, tile)) return describe_multiples(evidence, all, tile);
   }
   return {};
 }
