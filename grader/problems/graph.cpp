@@ -99,7 +99,9 @@ Graph draw_power_law(int vertices, Random& random) {
     return Edge{draw_end(source), draw_end(source)};
   });
   const int hub = by_rank[0];
-  for (int i = graph.starts[hub]; i < graph.starts[hub + 1]; ++i) {
+  // All from the end of the hub's list, so that a walk along it meets any of them equally late.
+  for (int i = graph.starts[hub + 1] - 1; i >= graph.starts[hub] && graph.central.size() < 32;
+       --i) {
     if (graph.degree(graph.neighbours[i]) <= 8) graph.central.push_back(graph.neighbours[i]);
   }
   if (graph.central.empty()) graph.central = {hub};

@@ -28,7 +28,7 @@ Description describe() {
                     {{37, 33}, "similar"},
                     {{6, 131}, "unrelated"}},
           .counted = {{128, 136}, "similar"},
-          .medium = {{{1031, 7}, "unrelated"}, {{389, 387}, "similar"}},
+          .medium = {{{263, 7}, "unrelated"}, {{293, 291}, "similar"}},
           .large = {{{1061, 1051}, "similar"},
                     {{2560, 2560}, "similar"},
                     {{4099, 4101}, "similar"},
