@@ -97,7 +97,7 @@ __device__ void pull(Graph graph, int* levels, Frontier next, int level) {
 
 // The frontiers lie one after another in pieces. Three sizes take turns: a round reads one, adds to
 // the next and clears the third, so that one barrier a round is enough.
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(THREADS, 1)
     search(Graph graph, const int* source, int* levels, Edges* pieces, int* sizes) {
   if (first_of_warp() == 0) {
     if (threadIdx.x == 0) levels[*source] = 0;
