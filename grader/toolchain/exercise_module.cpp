@@ -88,10 +88,13 @@ ExerciseModule build_for_gpu(const ModuleRequest& request, int capability) {
   const LibraryFlags libraries = add_libraries(recipe, request.toolkit, request.libraries, false);
   recipe.commands = {shared_object_flags(wrapper_name) + includes + libraries.compile +
                      libraries.link + Flags{request.toolkit.code_for(capability), "-Xptxas=-v"}};
-  // Kernels call into NVSHMEM's own device code.
-  if (std::ranges::count(request.libraries, "nvshmem") > 0)
-    std::ranges::replace(recipe.commands.front(), std::string("--no-device-link"),
-                         std::string("-rdc=true"));
+  // Kernels call into NVSHMEM's own device code, and nvcc links that only if there is a runtime.
+  // The worker's definitions still come before the runtime's.
+  if (std::ranges::count(request.libraries, "nvshmem") > 0) {
+    Flags& command = recipe.commands.front();
+    *std::ranges::find(command, "--no-device-link") = "-rdc=true";
+    *std::ranges::find(command, "-cudart=none") = "-cudart=shared";
+  }
   return {build(request.toolkit, recipe)};
 }
 
