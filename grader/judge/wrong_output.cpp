@@ -153,7 +153,17 @@ void defer_to_located_errors(std::vector<Finding>& findings) {
             finding.kind == "uninitialized" || finding.kind == "barrier");
   };
   const auto wrong = std::ranges::find(findings, "wrong-output", &Finding::kind);
-  if (wrong == findings.end() || std::ranges::none_of(findings, explains)) return;
+  if (wrong == findings.end()) return;
+  // A refused launch is only a note where the student's code fetched its error.
+  const auto is_refusal = [&](const Finding& finding) {
+    return finding.kind == "launch" && finding.severity == Severity::note &&
+           finding.case_name == wrong->case_name;
+  };
+  if (std::ranges::any_of(findings, is_refusal)) {
+    wrong->cause = "after-refused-launch";
+    wrong->advice = "A launch was refused in this case, so start with the note on that below.";
+  }
+  if (std::ranges::none_of(findings, explains)) return;
   wrong->cause = "after-error";
   wrong->advice = "This may well follow from the error above, so fix that first.";
   std::erase_if(wrong->picture, [&](const std::string& row) {
