@@ -88,8 +88,8 @@ std::optional<Mistake> diagnose_order(std::span<const unsigned> output) {
   if (const int bits = sorted_bits(output, false); bits >= 4) {
     return Mistake{"high-bits-unsorted",
                    "The keys are in order by their lowest " + std::to_string(bits) +
-                       " bits only. Is there a pass for every digit, and does the last pass "
-                       "write to output?"};
+                       " bits only. Is there a pass for every digit, from the lowest up, and "
+                       "does the last pass write to output?"};
   }
   if (const int run = 1 << std::countr_zero(run_starts); run >= 8) {
     return Mistake{"sorted-runs",
