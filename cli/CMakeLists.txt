@@ -6,7 +6,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS PMPP_VERSION
 target_compile_options(pmpp PRIVATE -O0)
 
 pmpp_place(pmpp bin)
-add_dependencies(pmpp pmpp-loopback pmpp-simulator pmpp-worker)
+add_dependencies(pmpp pmpp-sandbox pmpp-loopback pmpp-simulator pmpp-worker)
 pmpp_share(course.json data exercises peers solutions)
 pmpp_share(cli/completion cli/manual.roff)
 

@@ -92,6 +92,7 @@ std::unique_ptr<Command> completion_command();
 std::unique_ptr<Command> course_record_command();
 std::unique_ptr<Command> course_verify_command();
 std::unique_ptr<Command> doctor_command();
+std::unique_ptr<Command> grade_command();
 std::unique_ptr<Command> hint_command();
 std::unique_ptr<Command> init_command();
 std::unique_ptr<Command> list_command();

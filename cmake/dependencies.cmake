@@ -3,7 +3,7 @@
 
 find_package(Threads REQUIRED)
 
-set(packages CLI11 fmt nlohmann_json PNG OpenMP)
+set(packages CLI11 fmt nlohmann_json PNG OpenMP LibArchive yaml-cpp)
 if(PMPP_TESTS)
   list(APPEND packages Catch2)
 endif()
@@ -32,6 +32,11 @@ find_library(CMARK_EXTENSIONS_LIBRARY cmark-gfm-extensions)
 if(NOT (CMARK_INCLUDE_DIR AND CMARK_LIBRARY AND CMARK_EXTENSIONS_LIBRARY))
   list(APPEND missing cmark-gfm cmark-gfm-extensions)
 endif()
+find_path(SECCOMP_INCLUDE_DIR seccomp.h)
+find_library(SECCOMP_LIBRARY seccomp)
+if(NOT (SECCOMP_INCLUDE_DIR AND SECCOMP_LIBRARY))
+  list(APPEND missing libseccomp)
+endif()
 
 if(missing)
   list(JOIN missing " " missing)
@@ -46,6 +51,17 @@ target_link_libraries(pmpp::dw INTERFACE ${DW_LIBRARY} ${ELF_LIBRARY})
 add_library(pmpp::cmark INTERFACE IMPORTED)
 target_include_directories(pmpp::cmark INTERFACE ${CMARK_INCLUDE_DIR})
 target_link_libraries(pmpp::cmark INTERFACE ${CMARK_EXTENSIONS_LIBRARY} ${CMARK_LIBRARY})
+
+add_library(pmpp::seccomp INTERFACE IMPORTED)
+target_include_directories(pmpp::seccomp INTERFACE ${SECCOMP_INCLUDE_DIR})
+target_link_libraries(pmpp::seccomp INTERFACE ${SECCOMP_LIBRARY})
+
+add_library(pmpp::archive INTERFACE IMPORTED)
+target_link_libraries(pmpp::archive INTERFACE LibArchive::LibArchive)
+
+# yaml-cpp 0.8 renamed its target.
+add_library(pmpp::yaml INTERFACE IMPORTED)
+target_link_libraries(pmpp::yaml INTERFACE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # Newer releases take fmt::format out of <fmt/core.h>, which is the quicker header in older ones.
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)

@@ -4,12 +4,18 @@ add_library(pmpp_common STATIC ${common_sources})
 target_include_directories(pmpp_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(pmpp_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
+add_subdirectory(sandbox)
 add_subdirectory(simulator)
 add_subdirectory(worker)
 
-pmpp_sources(grader_sources analysis cases course estimate html judge profile reading report run study toolchain verify)
+pmpp_sources(grader_sources
+  analysis batch cases course estimate gradebook html intake judge
+  profile reading report run sandbox study toolchain verify)
 add_library(pmpp_grader STATIC ${grader_sources})
-target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX PNG::PNG pmpp::dw pmpp::cmark)
+target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX PNG::PNG pmpp::dw pmpp::cmark
+  pmpp::archive pmpp::yaml)
+set_source_files_properties(batch/bench.cpp batch/plan.cpp PROPERTIES
+  COMPILE_DEFINITIONS PMPP_VERSION="${PROJECT_VERSION}")
 pmpp_share(grader/html/page grader/study/templates)
 
 # Problems register themselves, so none may be dropped as unused from a static library.

@@ -3,7 +3,8 @@
 
 # CUDA 12.9 is the last release that still targets Pascal.
 toolchain_specs=(cuda-version=12.9 cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl gxx=13
-  cmake ninja cli11 fmt nlohmann_json xxhash elfutils libpng zlib cmark-gfm catch2)
+  cmake ninja cli11 fmt nlohmann_json xxhash elfutils libpng zlib cmark-gfm libarchive yaml-cpp
+  libseccomp catch2)
 own_micromamba=${environment:?}-tool
 
 # The environment lists each spec here once it is wholly installed.

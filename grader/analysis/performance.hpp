@@ -16,6 +16,7 @@ struct Comparison {
   std::string name;
   double seconds = 0;
   double ratio = 0;  // the median of the student's time over this one's, in alternating runs
+  double witnessed_ratio = 0;  // the same, with no time believed that pmpp's own clock rules out
 };
 
 /// The times of one exercise at one benchmark size, in seconds, and what follows from them.

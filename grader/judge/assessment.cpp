@@ -177,7 +177,8 @@ std::optional<Error> find_obstacle(const Attempt& attempt) {
     return explain_setup_failure(attempt.report.error_text);
   }
   if (!attempt.stopped) return std::nullopt;
-  if (attempt.stopped->reason == Reason::ended && attempt.stopped->status.signal == SIGKILL) {
+  if (attempt.stopped->reason == Reason::ended &&
+      attempt.stopped->status.was_ended_from_outside()) {
     return Error(
         "Something else killed pmpp's worker; the system does so when it runs out of memory.",
         "Close other programs and try again.");
@@ -249,6 +250,10 @@ Finding describe_stop(const worker::Stopped& stopped, const worker::Activity& ac
                    fmt::format("Your code printed more than {} in one call.",
                                format_bytes(limits.output_bytes)),
                    "Look for a printf in a loop that never ends.");
+    case Reason::quota:
+      return error("crash", "sandbox-limit",
+                   "Your code made more threads, files or shared memory than grading allows.",
+                   "Look for a loop that makes them without end.");
     case Reason::garbled:
       return error(
           "crash", "worker-damaged", "Your code damaged the process that it runs in.",

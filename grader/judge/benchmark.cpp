@@ -34,8 +34,8 @@ bool sample(Trial& trial, Rival& reference, Rival& peer, const PreparedCase& pre
     const std::optional<double> seconds = trial.time_again(planned);
     if (!seconds) break;
     samples.push_back(*seconds);
-    reference.take_turn(prepared, *seconds);
-    peer.take_turn(prepared, *seconds);
+    reference.take_turn(prepared, *seconds, *trial.session());
+    peer.take_turn(prepared, *seconds, *trial.session());
   }
   if (samples.empty() || !trial.outcome().is_clean()) return false;
   performance.gpu = spread_of(samples);

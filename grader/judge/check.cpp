@@ -109,9 +109,10 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
     if (finding) return fail(*finding, *planned);
   }
   const Case& planned = *simulated->outcome().counted.front().planned;
-  const LessonOutcome lesson =
+  LessonOutcome lesson =
       judge_lesson(exercise, submission.cases.get(planned).instance, result.kernels);
   result.lesson = lesson.measures;
+  waive(lesson.findings, submission.waivers);
   for (const Finding& finding : lesson.findings) fail(finding, planned);
   if (exercise.overlap.empty()) return;
   auto miss =
@@ -183,7 +184,7 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   const auto launch = std::launch::async;
   const bool gpu_wanted = options.device != DeviceChoice::simulator;
   const bool gpu_likely = gpu_wanted && last_seen_capability();
-  submission.cases.prepare_ahead(gpu_likely ? Tier::large : Tier::medium);
+  if (!options.batch) submission.cases.prepare_ahead(gpu_likely ? Tier::large : Tier::medium);
   auto examining = std::async(launch, enter_simulator, std::cref(submission));
 
   const auto start_reference = [&] {
@@ -196,7 +197,11 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   result.gpu_name = gpu.gpu_name;
   if (options.device == DeviceChoice::gpu && gpu.obstacle) throw Error(*gpu.obstacle);
   if (gpu.trial && options.timed && !reference.valid()) reference = start_reference();
-  if (gpu.trial) gpu.trial->run_through(Tier::large);
+  if (gpu.trial) {
+    std::unique_lock<std::mutex> turn;
+    if (options.batch) turn = std::unique_lock(*options.batch->gpu_turn);
+    gpu.trial->run_through(Tier::large);
+  }
   Contestant simulator = examining.get();
 
   // Code that needs a newer GPU than this one gets the simulator's verdict.
@@ -262,9 +267,15 @@ Result check(const Course& course, const Exercise& exercise, const fs::path& fil
       result.verdict = Verdict::not_started;
       return result;
     }
-    CaseStore cases(exercise.task, options.seed, course.golden_folder(*exercise.task.problem));
-    const Toolkit toolkit = find_toolkit();
-    judge(course, {toolkit, exercise, source, cases, options.seed, options.time_limit_seconds},
+    std::optional<CaseStore> own_cases;
+    const std::optional<BatchSetting>& batch = options.batch;
+    CaseStore& cases = batch ? *batch->cases
+                             : own_cases.emplace(exercise.task, options.seed,
+                                                 course.golden_folder(*exercise.task.problem));
+    const Toolkit toolkit = batch ? *batch->toolkit : find_toolkit();
+    judge(course,
+          {toolkit, exercise, source, cases, options.seed, options.time_limit_seconds,
+           batch ? batch->waivers : std::vector<Waiver>{}},
           options, result);
   } catch (const Error& error) {
     result.obstacle = error;

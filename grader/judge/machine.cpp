@@ -5,6 +5,7 @@
 #include <future>
 
 #include "grader/analysis/measurement_cache.hpp"
+#include "grader/sandbox/sandbox.hpp"
 #include "grader/support/hash.hpp"
 #include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
@@ -36,16 +37,29 @@ auto as_setup(worker::Client& client, Step step) {
   }
 }
 
+std::unique_ptr<worker::Client> start_client(const Toolkit& toolkit, bool uses_gpu) {
+  worker::Client::Guard guard;
+  if (const Sandbox* sandbox = toolkit.sandbox) {
+    guard = {[=](Command command) { return sandbox->worker(std::move(command), uses_gpu); },
+             std::bind_front(&Sandbox::is_overrun, sandbox)};
+  }
+  return std::make_unique<worker::Client>(toolkit.environment, std::move(guard));
+}
+
+fs::path within_reach(const Toolkit& toolkit, const fs::path& built) {
+  return toolkit.sandbox != nullptr ? toolkit.sandbox->admit(built) : built;
+}
+
 worker::Gpu start_on_gpu(const Toolkit& toolkit, worker::Client& client, int rank) {
   worker::Gpu gpu =
       as_setup(client, [&] { return client.start({{toolkit.runtime}, false, rank}); });
-  const fs::path kernels = build_support_kernels(toolkit, gpu.capability);
+  const fs::path kernels = within_reach(toolkit, build_support_kernels(toolkit, gpu.capability));
   as_setup(client, [&] { return client.ask<worker::Done>(worker::LoadSupport{kernels}); });
   return gpu;
 }
 
 worker::Start simulator_start(const Toolkit& toolkit) {
-  return {{simulator_library(), build_simulator_layer(toolkit)}, true};
+  return {{simulator_library(), within_reach(toolkit, build_simulator_layer(toolkit))}, true};
 }
 
 void join_ranks(const std::vector<worker::Client*>& clients, const fs::path& library) {
@@ -62,7 +76,7 @@ void join_ranks(const std::vector<worker::Client*>& clients, const fs::path& lib
 }  // namespace
 
 StartedWorker start_gpu_worker(const Toolkit& toolkit) {
-  StartedWorker started{std::make_unique<worker::Client>(toolkit.environment)};
+  StartedWorker started{start_client(toolkit, true)};
   try {
     started.gpu = start_on_gpu(toolkit, *started.client, 0);
   } catch (const Error&) {
@@ -78,12 +92,17 @@ StartedWorker start_gpu_worker(const Toolkit& toolkit) {
 
 StartedWorker start_simulator_worker(const Toolkit& toolkit) {
   const worker::Start start = simulator_start(toolkit);
-  StartedWorker started{std::make_unique<worker::Client>(toolkit.environment)};
+  StartedWorker started{start_client(toolkit, false)};
   as_setup(*started.client, [&] { return started.client->start(start); });
   return started;
 }
 
 StartedWorker start_ranks(const Toolkit& toolkit, int ranks, bool simulated) {
+  if (toolkit.sandbox != nullptr && toolkit.sandbox->confines()) {
+    throw Error(
+        "MPI's ranks need the network and other processes, which the sandbox forbids.",
+        "Grade this exercise on a machine that is thrown away afterwards, with --disposable.");
+  }
   const fs::path library = build_ranks_library(toolkit, simulated);
   const worker::Start start = simulated ? simulator_start(toolkit) : worker::Start{};
   auto clients =

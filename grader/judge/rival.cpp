@@ -26,8 +26,11 @@ Rival::Rival(std::string name, const Submission& submission, const fs::path& fil
     : name_(std::move(name)) {
   try {
     const StudentSource source(file);
-    ModuleRequest request = module_request(submission, source);
-    request.libraries = libraries;
+    // The solution must stay out of the student's sandbox.
+    Toolkit toolkit = submission.toolkit;
+    toolkit.sandbox = nullptr;
+    const ModuleRequest request{toolkit, source, module_request(submission, source).parameter_types,
+                                libraries};
     auto [started, module] = start_and_build(request, submission.exercise.minimum_capability);
     if (!module.build.succeeded)
       throw Error(read_diagnostics(module.build, {source}).front().message);
@@ -64,19 +67,26 @@ std::optional<double> Rival::call(const PreparedCase& prepared, bool compare) {
 void Rival::warm_up(const PreparedCase& prepared) {
   seconds_.clear();
   ratios_.clear();
+  witnessed_ratios_.clear();
   call(prepared, true);
 }
 
-void Rival::take_turn(const PreparedCase& prepared, double student_seconds) {
+void Rival::take_turn(const PreparedCase& prepared, double student_seconds,
+                      const Session& student) {
   if (const std::optional<double> seconds = call(prepared, false)) {
     seconds_.push_back(*seconds);
     ratios_.push_back(student_seconds / *seconds);
+    // The student's worker tells its own time. What it does around solve, this one does too.
+    const double around = 1.5 * (session_->last_call_seconds() - *seconds) + 0.5e-3;
+    witnessed_ratios_.push_back(std::max(student_seconds, student.last_call_seconds() - around) /
+                                *seconds);
   }
 }
 
 std::optional<Comparison> Rival::comparison() const {
   if (!session_ || seconds_.empty()) return std::nullopt;
-  return Comparison{name_, spread_of(seconds_).median, spread_of(ratios_).median};
+  return Comparison{name_, spread_of(seconds_).median, spread_of(ratios_).median,
+                    spread_of(witnessed_ratios_).median};
 }
 
 }  // namespace pmpp

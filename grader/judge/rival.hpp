@@ -16,7 +16,7 @@ class Rival {
 
   /// Begins a case, and checks that this rival's answer to it is right.
   void warm_up(const PreparedCase& prepared);
-  void take_turn(const PreparedCase& prepared, double student_seconds);
+  void take_turn(const PreparedCase& prepared, double student_seconds, const Session& student);
 
   std::optional<Comparison> comparison() const;
   /// Why it dropped out.
@@ -34,6 +34,7 @@ class Rival {
   std::string trouble_;
   std::vector<double> seconds_;
   std::vector<double> ratios_;
+  std::vector<double> witnessed_ratios_;
 };
 
 }  // namespace pmpp

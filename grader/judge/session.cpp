@@ -213,11 +213,13 @@ Attempt Session::attempt(const PreparedCase& prepared, const CallPlan& plan) {
   talk([&] {
     stage(prepared.instance);
     ++calls_made_;
+    const Stopwatch clock;
     auto reports = ask_each<worker::CallReport>(clients, limits, [&](int rank) {
       return worker::Call{
           plan.window, plan.poison, plan.timed, plan.skip_launches, text_of(plan.simulation, rank),
           plan.traced};
     });
+    last_call_seconds_ = clock.seconds();
     for (std::size_t rank = 0; rank < parts.size(); ++rank)
       parts[rank].report = std::move(reports[rank]);
   });

@@ -53,6 +53,8 @@ class Session {
   /// By argument, the bytes of the outputs that the last attempt fetched to compare.
   std::vector<std::string> results() const;
 
+  /// By pmpp's own clock, with all that the worker does around `solve`.
+  double last_call_seconds() const { return last_call_seconds_; }
   int calls_made() const { return calls_made_; }
   StartedWorker& worker() { return worker_; }
 
@@ -69,6 +71,7 @@ class Session {
   const Instance* staged_ = nullptr;
   std::vector<SharedMemory> results_;  // per argument
   int calls_made_ = 0;
+  double last_call_seconds_ = 0;
 };
 
 /// What a student may allocate on the GPU in a case that moves this many bytes.

@@ -6,6 +6,7 @@
 #include "grader/judge/pictures.hpp"
 #include "grader/judge/ranks.hpp"
 #include "grader/judge/signature.hpp"
+#include "grader/sandbox/sandbox.hpp"
 #include "grader/support/hash.hpp"
 #include "grader/support/text.hpp"
 
@@ -47,11 +48,13 @@ Trial::Trial(const Submission& submission, DeviceKind device, ExerciseModule mod
   for (const Case& planned : submission.cases.cases()) outcome_.cases.push_back({planned});
   if (!submission.exercise.task.split.empty()) first_worker_.reset();  // mpirun starts its own
   if (!simulated()) return;
+  const Sandbox* sandbox = submission.toolkit.sandbox;
+  scratch_.emplace(sandbox != nullptr ? sandbox->scratch() : fs::temp_directory_path());
   simulation_ = {.modules = {module_.ptx},
                  .student_folders = {module_.build.built_in},
                  .instruction_limit = static_cast<std::uint64_t>(least_instruction_limit),
                  .tolerated_races = submission.exercise.tolerated_races,
-                 .report_file = scratch_.emplace().path() / "report"};
+                 .report_file = scratch_->path() / "report"};
 }
 
 Session* Trial::session() {
@@ -169,8 +172,12 @@ void Trial::add_finding(Finding finding, const Case* planned) {
 }
 
 bool Trial::judge(const Case& planned, const Attempt& made) {
-  const Assessment assessment =
+  Assessment assessment =
       assess(made, submission_.cases.get(planned).instance, submission_.exercise.task);
+  // Only a call that ran to its end has outputs by which it can still be judged.
+  const bool is_whole = !made.ends_session() && !made.simulation.unsupported;
+  if (is_whole && waive(assessment.findings, submission_.waivers))
+    assessment.wrong_output = made.mismatch.has_value();
   CaseOutcome& outcome = outcome_.cases[&planned - submission_.cases.cases().data()];
   outcome.ranks = ranks_;
   const bool failed = assessment.wrong_output || has_error(assessment.findings);
@@ -316,10 +323,10 @@ void Trial::require_gpu_work() {
          *largest_passed_);
     return;
   }
-  if (!on_host && (!large_input || largest_activity_.host_visible_bytes <= most)) return;
+  if (!on_host && large_input && largest_activity_.host_visible_bytes <= most) return;
 
-  // The host can see the input, so find out whether the kernels matter. One right answer could be
-  // luck.
+  // The host can see the input, or that is too small to tell by, so find out whether the kernels
+  // matter. One right answer could be luck.
   const Case& counted = *std::ranges::find(submission_.cases.cases(), Tier::counted, &Case::tier);
   for (int repeat = 0; repeat < 3; ++repeat) {
     CallPlan plan = plan_call(counted, 1);

@@ -8,6 +8,7 @@
 #include "grader/judge/assessment.hpp"
 #include "grader/judge/growth.hpp"
 #include "grader/judge/result.hpp"
+#include "grader/judge/waiver.hpp"
 #include "grader/judge/wrong_output.hpp"
 #include "grader/toolchain/exercise_module.hpp"
 
@@ -21,6 +22,7 @@ struct Submission {
   CaseStore& cases;
   std::uint64_t seed;
   double time_limit_seconds;
+  std::vector<Waiver> waivers;
 };
 
 /// One module's way through the cases on one device, smallest first.

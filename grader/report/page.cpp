@@ -20,6 +20,7 @@ Page::Page(std::FILE* stream) : stream_(stream) {
 }
 
 Page::~Page() {
+  if (stream_ == nullptr) return;
   std::fwrite(text_.data(), 1, text_.size(), stream_);
   std::fflush(stream_);
 }

@@ -15,6 +15,8 @@ enum class Tone { plain, strong, faint, good, bad, warning, code };
 class Page {
  public:
   explicit Page(std::FILE* stream);
+  /// Plain text, which goes nowhere but to text().
+  Page() = default;
   Page(const Page&) = delete;
   Page& operator=(const Page&) = delete;
   ~Page();
@@ -28,11 +30,12 @@ class Page {
   /// An error's cause and then its remedy.
   Page& explain(const Error& error, std::size_t indent = 0);
 
+  const std::string& text() const { return text_; }
   std::size_t width() const { return width_; }
   bool is_coloured() const { return coloured_; }
 
  private:
-  std::FILE* stream_;
+  std::FILE* stream_ = nullptr;
   bool coloured_ = false;
   std::size_t width_ = 100;
   std::string text_;

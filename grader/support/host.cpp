@@ -10,9 +10,7 @@
 #include "grader/support/text.hpp"
 
 namespace pmpp {
-namespace {
 
-// Files under /proc and /sys vanish with their process, or differ between kernels.
 std::string read_if_present(const fs::path& file) {
   try {
     return read_file(file);
@@ -20,8 +18,6 @@ std::string read_if_present(const fs::path& file) {
     return {};
   }
 }
-
-}  // namespace
 
 std::uint64_t read_memory_figure(const fs::path& file, const std::string& name) {
   return 1024 * leading_number(trim(between(read_if_present(file), name + ":", "kB")));

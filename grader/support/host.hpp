@@ -8,6 +8,9 @@
 // Facts about the machine that pmpp runs on.
 namespace pmpp {
 
+/// For files under /proc and /sys, which vanish with their process or differ between kernels.
+std::string read_if_present(const fs::path& file);
+
 /// Reads a "Name: N kB" line of a file such as /proc/meminfo, in bytes; 0 if it is not there.
 std::uint64_t read_memory_figure(const fs::path& file, const std::string& name);
 

@@ -42,7 +42,12 @@ std::vector<std::string> environment_with(const std::vector<std::string>& change
 
 }  // namespace
 
-Process::Process(const Command& command) : foreground_(command.foreground) {
+bool ExitStatus::was_ended_from_outside() const {
+  return signal == SIGKILL || signal == SIGTERM;
+}
+
+Process::Process(const Command& command)
+    : foreground_(command.foreground), wrapped_(command.wrapped) {
   Descriptor child_output;
   if (!foreground_) {
     int ends[2];
@@ -91,8 +96,17 @@ std::string Process::read_output() {
   return {buffer, static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
 }
 
+pid_t Process::program_id() const {
+  pid_t id = id_;
+  for (pid_t child = id; wrapped_ && child != 0;
+       child = leading_number(read_if_present(fmt::format("/proc/{0}/task/{0}/children", id)))) {
+    id = child;
+  }
+  return id;
+}
+
 std::uint64_t Process::resident_bytes() const {
-  const std::string status = fmt::format("/proc/{}/status", id_);
+  const std::string status = fmt::format("/proc/{}/status", program_id());
   return read_memory_figure(status, "RssAnon") + read_memory_figure(status, "VmSwap");
 }
 
@@ -117,6 +131,8 @@ ExitStatus Process::stop() {
   wait_if_shutting_down();
   status_ = WIFSIGNALED(raw) ? ExitStatus{128 + WTERMSIG(raw), WTERMSIG(raw)}
                              : ExitStatus{WEXITSTATUS(raw), 0};
+  if (wrapped_ && status_->code > 128 && status_->code < 128 + NSIG)
+    status_->signal = status_->code - 128;
   return *status_;
 }
 

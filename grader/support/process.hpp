@@ -21,12 +21,16 @@ struct Command {
   /// True: the child uses our standard streams and gets Ctrl-C with us. False: it has its own
   /// process group, no input, and one pipe for both of its outputs.
   bool foreground = false;
+  /// It starts the real program as a descendant, and exits with 128 + N if signal N ends that.
+  bool wrapped = false;
 };
 
 struct ExitStatus {
   int code = 0;    // as a shell gives it: 128 + signal after a signal
   int signal = 0;  // 0 if it exited by itself
   bool succeeded() const { return code == 0; }
+  /// As by the kernel when memory runs out, or by a cluster's scheduler.
+  bool was_ended_from_outside() const;
 };
 
 /// A child process. It and its process group end, at the latest, with this object.
@@ -38,6 +42,8 @@ class Process {
   ~Process();
 
   pid_t id() const { return id_; }
+  /// The same, or that of a wrapped program.
+  pid_t program_id() const;
   /// For poll(); -1 once the child has closed it.
   int output_descriptor() const { return output_.get(); }
   /// What the child has printed since the last call, up to a pipe's worth. Never blocks.
@@ -53,6 +59,7 @@ class Process {
  private:
   pid_t id_ = 0;
   bool foreground_;
+  bool wrapped_;
   Descriptor output_;
   std::optional<ExitStatus> status_;
 };

@@ -7,6 +7,7 @@
 #include <future>
 #include <set>
 
+#include "grader/sandbox/sandbox.hpp"
 #include "grader/support/error.hpp"
 #include "grader/support/hash.hpp"
 #include "grader/support/paths.hpp"
@@ -19,8 +20,8 @@
 namespace pmpp {
 namespace {
 
-fs::path builds_folder() {
-  return cache_folder() / "builds";
+const Sandbox* sandbox_for(const Toolkit& toolkit, const Recipe& recipe) {
+  return recipe.is_students ? toolkit.sandbox : nullptr;
 }
 
 std::string key_of(const Toolkit& toolkit, const Recipe& recipe) {
@@ -47,12 +48,12 @@ std::string state_of(const fs::path& header) {
                      status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
-fs::path entry_for(const std::string& key, const Recipe& recipe, std::string_view headers) {
+std::string entry_for(const std::string& key, const Recipe& recipe, std::string_view headers) {
   std::string states;
   for (const std::string_view header : split(headers, '\n')) {
     states += state_of(real_path(recipe, header));
   }
-  return builds_folder() / digest({key, states});
+  return digest({key, states});
 }
 
 // Reads the headers out of make rules. Both nvcc and gcc put a backslash before a space.
@@ -87,11 +88,20 @@ bool changed_since(const Recipe& recipe, std::string_view headers, const fs::pat
   });
 }
 
-Finished run_nvcc(const Toolkit& toolkit, const fs::path& folder,
+Finished run_nvcc(const Toolkit& toolkit, const Recipe& recipe, const fs::path& folder,
                   const std::vector<std::string>& arguments) {
   Command command{toolkit.arguments, folder, {"TMPDIR=.", "LC_ALL=C"}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  return run_command(command, compile_limit_seconds);
+  if (const Sandbox* sandbox = sandbox_for(toolkit, recipe)) {
+    std::vector<fs::path> linked;
+    linked.reserve(recipe.links.size());
+    for (const auto& [name, target] : recipe.links) linked.push_back(fs::absolute(target));
+    command = sandbox->compiler(command, linked);
+  }
+  Finished finished = run_command(command, compile_limit_seconds);
+  if (!finished.timed_out && finished.status.was_ended_from_outside())
+    throw Error("Something else ended the compiler.", "Try again.");
+  return finished;
 }
 
 Build run_recipe(const Toolkit& toolkit, const Recipe& recipe, const fs::path& folder) {
@@ -102,15 +112,15 @@ Build run_recipe(const Toolkit& toolkit, const Recipe& recipe, const fs::path& f
   std::vector<std::future<Finished>> running;
   for (std::vector<std::string> arguments : recipe.commands) {
     arguments.insert(arguments.end(), {"-MD", "-MF", fmt::format("{}.d", running.size())});
-    running.push_back(
-        std::async(std::launch::async, run_nvcc, std::cref(toolkit), folder, std::move(arguments)));
+    running.push_back(std::async(std::launch::async, run_nvcc, std::cref(toolkit),
+                                 std::cref(recipe), folder, std::move(arguments)));
   }
   std::vector<Finished> results;
   results.reserve(running.size() + 1);
   for (auto& command : running) results.push_back(command.get());
   const auto failed = [](const Finished& result) { return !result.status.succeeded(); };
   if (!recipe.final_command.empty() && std::ranges::none_of(results, failed)) {
-    results.push_back(run_nvcc(toolkit, folder, recipe.final_command));
+    results.push_back(run_nvcc(toolkit, recipe, folder, recipe.final_command));
   }
   const auto failure = std::ranges::find_if(results, failed);
   if (failure == results.end()) return {true, false, results.front().output, {}, folder};
@@ -130,10 +140,12 @@ Build reuse(const fs::path& entry, const fs::path& header_list) {
 }  // namespace
 
 Build build(const Toolkit& toolkit, const Recipe& recipe) {
+  const Sandbox* sandbox = sandbox_for(toolkit, recipe);
+  const fs::path builds = sandbox != nullptr ? sandbox->builds() : cache_folder() / "builds";
   const std::string key = key_of(toolkit, recipe);
-  const fs::path header_list = builds_folder() / (key + ".headers");
+  const fs::path header_list = builds / (key + ".headers");
   if (fs::exists(header_list)) {
-    const fs::path entry = entry_for(key, recipe, read_file(header_list));
+    const fs::path entry = builds / entry_for(key, recipe, read_file(header_list));
     const auto kept = [&](const std::string& output) { return fs::exists(entry / output); };
     if (kept("log") && kept("built-in") && std::ranges::all_of(recipe.outputs, kept)) {
       return reuse(entry, header_list);
@@ -141,7 +153,7 @@ Build build(const Toolkit& toolkit, const Recipe& recipe) {
     fs::remove_all(entry);  // a cleaner took part of it
   }
 
-  const TemporaryFolder scratch(builds_folder());
+  const TemporaryFolder scratch(builds);
   const fs::path staged = scratch.path() / "kept";
   write_file(staged / "built-in", scratch.path().string());
   Build result = run_recipe(toolkit, recipe, scratch.path());
@@ -154,11 +166,12 @@ Build build(const Toolkit& toolkit, const Recipe& recipe) {
   }
   const std::string headers = headers_read(scratch.path(), recipe);
   const bool repeatable = !changed_since(recipe, headers, staged / "built-in");
-  const fs::path entry = entry_for(repeatable ? key : scratch.path().string(), recipe, headers);
+  const fs::path entry =
+      builds / entry_for(repeatable ? key : scratch.path().string(), recipe, headers);
   std::error_code lost_race;  // then another pmpp has just stored the same build
   fs::rename(staged, entry, lost_race);
   write_file(header_list, headers);
-  trim_cache();
+  if (sandbox == nullptr) trim_cache();
   return reuse(entry, header_list);
 }
 

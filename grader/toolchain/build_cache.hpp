@@ -21,6 +21,7 @@ struct Recipe {
   std::vector<std::string> outputs;                // the files worth keeping
   /// Run after `commands` have all succeeded, such as a link.
   std::vector<std::string> final_command;
+  bool is_students = false;  // then it is built and kept in the toolkit's sandbox, if it has one
 };
 
 struct Build {

@@ -123,6 +123,12 @@ ExerciseModule build_for_simulator(const ModuleRequest& request) {
   return {built, {built.folder / "module.ptx", debug_ptx}};
 }
 
+std::string module_flags(const Toolkit& toolkit, int capability) {
+  return join(shared_object_flags(wrapper_name) +
+                  Flags{toolkit.code_for(capability > 0 ? capability : simulated_capability)},
+              " ");
+}
+
 std::vector<Finding> explain_build_failure(const ModuleRequest& request, const Build& failed) {
   build_support_kernels(request.toolkit, simulated_capability);
   std::vector<Finding> findings = read_diagnostics(failed, {request.source});

@@ -28,6 +28,9 @@ ExerciseModule build_for_gpu(const ModuleRequest& request, int capability);
 /// Always for compute_80, so that counts do not depend on the student's GPU.
 ExerciseModule build_for_simulator(const ModuleRequest& request);
 
+/// For the record: the flags that decide the code. A capability of 0 means the simulator.
+std::string module_flags(const Toolkit& toolkit, int capability);
+
 /// Why a build failed. Empty if the file compiles by itself, so that the trouble is its `solve`.
 /// Throws an Error if the fault is the machine's.
 std::vector<Finding> explain_build_failure(const ModuleRequest& request, const Build& build);

@@ -66,6 +66,7 @@ std::string StudentSource::headers_link() const {
 }
 
 std::vector<std::string> StudentSource::add_to(Recipe& recipe) const {
+  recipe.is_students = true;
   recipe.files[name_in_build()] = text_;
   recipe.links[headers_link()] = path_.parent_path();
   return {"-Xcompiler=-iquote" + headers_link()};
@@ -83,7 +84,9 @@ bool StudentSource::locate(SourceLine& where, const fs::path& built_in) const {
   }
   if (!name.starts_with(headers_link() + '/')) return false;
   const fs::path header = path_.parent_path() / name.substr(headers_link().size() + 1);
-  if (fs::is_regular_file(header)) where.text = line_of(read_file(header), where.line);
+  // A #line can name any file, and its text would end up in a student's feedback.
+  const bool is_beside = !contains(name, "..") && !contains(name, "//");
+  if (is_beside && fs::is_regular_file(header)) where.text = line_of(read_file(header), where.line);
   where.file = display_path(header);
   return true;
 }

@@ -7,6 +7,8 @@
 
 namespace pmpp {
 
+class Sandbox;
+
 /// An installed CUDA toolkit, 12.0 or later.
 struct Toolkit {
   fs::path nvcc;
@@ -17,6 +19,7 @@ struct Toolkit {
   std::vector<int> architectures;        // ascending, such as 75, 80, 90
   std::vector<std::string> environment;  // NAME=value, for a process that loads what it built
   std::string identity;                  // changes whenever its output could
+  const Sandbox* sandbox = nullptr;      // for a student's builds, and for all workers
 
   std::string version() const;
   /// The -gencode flag for a GPU of the given compute capability, such as 86: machine code if the

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kept_output_bytes = 8192;
 constexpr int tick_milliseconds = 10;
+constexpr double guard_seconds = 0.05;
 // A longer gap between two looks means that pmpp was suspended, which is not the student's time.
 constexpr double longest_tick_seconds = 0.1;
 
@@ -21,7 +22,7 @@ class ChildProcess final : public WorkerProcess {
  public:
   explicit ChildProcess(const Command& command) : process_(command) {}
 
-  pid_t id() const override { return process_.id(); }
+  pid_t id() const override { return process_.program_id(); }
   int output_descriptor() const override { return process_.output_descriptor(); }
   std::string read_output() override { return process_.read_output(); }
   std::uint64_t resident_bytes() const override { return process_.resident_bytes(); }
@@ -39,13 +40,14 @@ void terminate(char (&text)[size]) {
 
 }  // namespace
 
-Client::Client(const std::vector<std::string>& environment) {
+Client::Client(const std::vector<std::string>& environment, Guard guard)
+    : guard_(std::move(guard)) {
   auto [ours, theirs] = make_socket_pair();
   channel_ = Channel(std::move(ours));
-  process_ =
-      std::make_unique<ChildProcess>(Command{.arguments = {private_folder() / "pmpp-worker"},
-                                             .environment = environment,
-                                             .descriptors = {{theirs.get(), channel_descriptor}}});
+  const Command command{.arguments = {private_folder() / "pmpp-worker"},
+                        .environment = environment,
+                        .descriptors = {{theirs.get(), channel_descriptor}}};
+  process_ = std::make_unique<ChildProcess>(guard_.confine ? guard_.confine(command) : command);
 }
 
 Client::Client(Descriptor socket, std::unique_ptr<WorkerProcess> process)
@@ -111,6 +113,10 @@ void Client::enforce(const Limits& limits, bool is_silent) {
   if (spent_.host_seconds > limits.host_seconds) stop(host_time, limits);
   if (spent_.runtime_seconds > limits.runtime_seconds) stop(runtime_time, limits);
   if (process_->resident_bytes() > limits.memory_bytes) stop(memory, limits);
+  if (!guard_.is_overrun || since_guard_looked_.seconds() < guard_seconds) return;
+  since_guard_looked_ = {};
+  // The case's own data and pinned memory are shared too.
+  if (guard_.is_overrun(process_->id(), 3 * limits.memory_bytes)) stop(quota, limits);
 }
 
 void Client::collect_output() {

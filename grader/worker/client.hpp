@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -23,7 +24,7 @@ struct Limits {
 
 /// Thrown when the worker gives no reply. By then it is dead.
 struct Stopped {
-  enum class Reason { ended, garbled, host_time, runtime_time, memory, output, deadlock };
+  enum class Reason { ended, garbled, host_time, runtime_time, memory, output, deadlock, quota };
   Reason reason;
   ExitStatus status;
   Limits limits;
@@ -35,8 +36,14 @@ class WorkerProcess;
 /// pmpp's side of one worker process.
 class Client {
  public:
+  /// How a sandbox starts a worker, and whether that has taken more than it may.
+  struct Guard {
+    std::function<Command(Command)> confine;
+    std::function<bool(pid_t, std::uint64_t most_shared_bytes)> is_overrun;
+  };
+
   /// Starts a worker.
-  explicit Client(const std::vector<std::string>& environment);
+  explicit Client(const std::vector<std::string>& environment, Guard guard = {});
   /// For a worker that runs already.
   Client(Descriptor socket, std::unique_ptr<WorkerProcess> process);
   ~Client();
@@ -89,6 +96,8 @@ class Client {
   SharedMemory activity_{sizeof(Activity)};
   Channel channel_{Descriptor()};
   std::unique_ptr<WorkerProcess> process_;
+  Guard guard_;
+  Stopwatch since_guard_looked_;
   Spent spent_;
   Output output_;
 };

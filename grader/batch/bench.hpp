@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <optional>
+
+#include "grader/batch/plan.hpp"
+#include "grader/cases/case_store.hpp"
+#include "grader/sandbox/sandbox.hpp"
+#include "grader/toolchain/toolkit.hpp"
+#include "grader/worker/protocol.hpp"
+
+namespace pmpp::batch {
+
+/// This machine, set up to check strangers' files on the assignment's device and no other.
+class Bench {
+ public:
+  /// One GPU, or the simulator.
+  struct Station {
+    Toolkit toolkit;
+    worker::Gpu gpu;
+    std::string lock_name;
+    std::mutex turn;
+  };
+
+  /// Without a `confinement` it takes the best there is. Throws an Error if there is none, or if
+  /// the device does not work.
+  Bench(const Plan& plan, std::optional<Confinement> confinement);
+
+  std::size_t stations() const { return stations_.size(); }
+  /// Any number of threads may call this. A timed check has its GPU to itself.
+  Result check(const Part& part, const fs::path& file, const fs::path& own_files, CaseStore& cases,
+               std::size_t station, bool timed);
+  std::map<std::string, std::string> origin(const Item& item, std::size_t station) const;
+
+ private:
+  void find_gpus(const Toolkit& toolkit);
+
+  const Plan& plan_;
+  SandboxPolicy policy_;
+  std::deque<Station> stations_;
+};
+
+}  // namespace pmpp::batch

@@ -1,0 +1,159 @@
+#include "grader/batch/judging.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <future>
+
+#include "grader/support/text.hpp"
+
+namespace pmpp::batch {
+namespace {
+
+/// What all checks of one exercise share. It goes when the last of them is done.
+class Group {
+ public:
+  Group(const Plan& plan, const Part& part) : plan_(plan), part_(part) {}
+
+  CaseStore& cases() {
+    const std::lock_guard lock(making_);
+    const Task& task = part_.exercise().task;
+    if (!cases_)
+      cases_.emplace(task, plan_.seed_of(part_), plan_.course.golden_folder(*task.problem));
+    return *cases_;
+  }
+
+  void note_pass() { has_passed_ = true; }
+
+  /// Nobody is failed until right code is known to pass here, in the same sandbox.
+  std::optional<Error> find_fault(Bench& bench, std::size_t station) {
+    const std::lock_guard lock(vouching_);
+    if (has_passed_ || fault_) return fault_;
+    const fs::path solution = plan_.course.solution_file(part_.exercise());
+    const bool has_solution = fs::exists(solution);
+    const fs::path file = has_solution ? solution : plan_.course.stub_file(part_.exercise());
+    const Result known = bench.check(part_, file, file.parent_path(), cases(), station, false);
+    has_passed_ = known.verdict == (has_solution ? Verdict::pass : Verdict::fail);
+    if (has_passed_) return std::nullopt;
+    const std::string why = known.obstacle           ? known.obstacle->what()
+                            : known.findings.empty() ? ""
+                                                     : known.findings.front().message;
+    return fault_ =
+               Error(fmt::format("The course's own {} gets the verdict {} here. {}",
+                                 has_solution ? "solution" : "stub", name_of(known.verdict), why),
+                     known.obstacle ? known.obstacle->remedy() : "Run `pmpp doctor`.");
+  }
+
+ private:
+  const Plan& plan_;
+  const Part& part_;
+  std::mutex making_;
+  std::optional<CaseStore> cases_;
+  std::mutex vouching_;
+  std::atomic<bool> has_passed_ = false;
+  std::optional<Error> fault_;
+};
+
+struct Stage {
+  const char* name;
+  std::size_t threads;
+  bool timed = false;
+  bool is_last_try = false;
+};
+
+// Others' workers may have held the memory that a large case needed.
+bool was_crowded(const Result& result) {
+  return result.verdict == Verdict::pass &&
+         std::ranges::any_of(result.cases, [](const CaseOutcome& outcome) {
+           return contains(outcome.reason, "too little free");
+         });
+}
+
+// Stores nothing if it is worth trying again.
+void judge_item(const Plan& plan, Bench& bench, Item& item, Group& group, const Stage& stage,
+                std::size_t station) {
+  const fs::path own_files = plan.folder.files_of(*item.student);
+  Result result;
+  bool is_hopeless = false;
+  try {
+    result =
+        bench.check(*item.part, plan.file_of(item), own_files, group.cases(), station, stage.timed);
+    if (result.verdict == Verdict::pass) group.note_pass();
+    if (const std::optional<Error> fault = group.find_fault(bench, station);
+        fault && result.verdict != Verdict::pass) {
+      result = {.obstacle = fault};
+      is_hopeless = true;
+    }
+  } catch (const std::exception& error) {
+    result = {.obstacle = Error(error.what())};
+  }
+  Record record = record_of(result, own_files);
+  if (stage.timed && result.verdict == Verdict::pass && !record.speed_ratio) {
+    record.verdict = Verdict::ungraded;
+    record.obstacle =
+        "It is right, but was not timed beside the course's solution. " + result.not_timed;
+  }
+  const bool is_doubtful = record.verdict == Verdict::ungraded || was_crowded(result);
+  if (is_doubtful && !stage.is_last_try && !is_hopeless) return;
+  record.seed = plan.seed_of(*item.part);
+  record.waivers = plan.overrides.waivers(item.part->exercise());
+  record.origin = bench.origin(item, station);
+  plan.store_record(item, std::move(record));
+}
+
+void run_stage(const Plan& plan, Bench& bench, std::vector<Item*> items, const Stage& stage,
+               const OnProgress& on_progress) {
+  std::erase_if(items, [&](const Item* item) {
+    return !(stage.timed ? item->awaits_timing() : item->awaits_verdict());
+  });
+  if (items.empty()) return;
+  std::vector<std::shared_ptr<Group>> groups;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const bool is_same = i > 0 && items[i - 1]->part == items[i]->part;
+    groups.push_back(is_same ? groups.back() : std::make_shared<Group>(plan, *items[i]->part));
+  }
+
+  std::atomic<std::size_t> next = 0;
+  std::size_t done = 0;
+  std::mutex reporting;
+  on_progress(stage.name, 0, items.size());
+  const auto work = [&](std::size_t station) {
+    for (std::size_t mine = next++; mine < items.size(); mine = next++) {
+      const std::shared_ptr<Group> group = std::move(groups[mine]);
+      judge_item(plan, bench, *items[mine], *group, stage, station);
+      const std::lock_guard lock(reporting);
+      on_progress(stage.name, ++done, items.size());
+    }
+  };
+  std::vector<std::future<void>> threads;
+  threads.reserve(stage.threads);
+  for (std::size_t i = 0; i < stage.threads; ++i)
+    threads.push_back(std::async(std::launch::async, work, i % bench.stations()));
+  for (std::future<void>& thread : threads) thread.get();
+}
+
+}  // namespace
+
+void judge_items(Plan& plan, std::vector<Item*> items, const JudgingOptions& options) {
+  if (items.empty()) return;
+  Bench bench(plan, options.confinement);
+  std::ranges::stable_sort(items, {}, &Item::part);
+  const Stage stages[] = {{"Checking", std::max<std::size_t>(options.jobs, bench.stations())},
+                          {"Trying again", 1, false, true},
+                          {"Timing", bench.stations(), true},
+                          {"Timing again", 1, true, true}};
+  for (const Stage& stage : stages) run_stage(plan, bench, items, stage, options.on_progress);
+}
+
+void replay(const Plan& plan, const Student& student, const JudgingOptions& options,
+            const std::function<void(const Item&, const Result&)>& on_result) {
+  Bench bench(plan, options.confinement);
+  for (const Item& item : plan.items_of(student)) {
+    if (item.match.status != Match::Status::found) continue;
+    Group group(plan, *item.part);
+    on_result(item, bench.check(*item.part, plan.file_of(item), plan.folder.files_of(student),
+                                group.cases(), 0, item.part->is_timed()));
+  }
+}
+
+}  // namespace pmpp::batch

@@ -1,0 +1,122 @@
+#include "grader/batch/results_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "grader/batch/overrides.hpp"
+#include "grader/findings/json.hpp"
+
+namespace pmpp::batch {
+namespace {
+
+constexpr int class_format = 1;
+constexpr const char* class_file_name = "class.json";
+
+void read_class(const nlohmann::json& json, ResultsFolder& folder) {
+  if (json.at("format") > class_format)
+    throw Error(display_path(folder.root) + " was written by a newer pmpp.", "Update pmpp.");
+  folder.seed = json.at("seed");
+  if (json.contains("device"))
+    folder.device = json.at("device") == "gpu" ? DeviceKind::gpu : DeviceKind::simulator;
+  for (const nlohmann::json& one : json.at("students")) {
+    folder.students.push_back({one.at("id"), one.at("aliases"), one.at("attempts"),
+                               one.at("marked_late"), one.at("refusal")});
+  }
+  for (const auto& [student, scores] : json.at("reported").items()) {
+    for (const auto& [exercise, score] : scores.items())
+      folder.reported[student][exercise] =
+          score.is_null() ? std::optional<double>() : score.get<double>();
+  }
+}
+
+bool holds_other_files(const fs::path& folder) {
+  if (!fs::is_directory(folder)) return fs::exists(folder);
+  return std::ranges::any_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
+    const std::string name = entry.path().filename();
+    return !name.starts_with('.') && !name.starts_with(class_file_name);
+  });
+}
+
+}  // namespace
+
+ResultsFolder::ResultsFolder(const fs::path& folder)
+    : root(fs::weakly_canonical(fs::absolute(folder))) {
+  const fs::path file = root / class_file_name;
+  if (!fs::exists(file)) {
+    if (holds_other_files(root)) {
+      throw UsageError(display_path(root) + " holds other files than pmpp's results.",
+                       "Give --out a new or empty folder.");
+    }
+    std::random_device entropy;
+    seed = fmt::format("{:08x}{:08x}{:08x}{:08x}", entropy(), entropy(), entropy(), entropy());
+    return;
+  }
+  try {
+    read_class(nlohmann::json::parse(read_file(file)), *this);
+  } catch (const nlohmann::json::exception& error) {
+    throw Error(fmt::format("{} is damaged: {}", display_path(file), error.what()),
+                "Restore it, or grade into a new folder and copy overrides.csv there.");
+  }
+}
+
+fs::path ResultsFolder::record_file(const Student& student, const std::string& exercise) const {
+  return root / "records" / student.id / (exercise + ".json");
+}
+
+Descriptor ResultsFolder::claim() {
+  if (fs::create_directories(root)) fs::permissions(root, fs::perms::owner_all);
+  Descriptor lock(open((root / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!lock) throw_errno("write in " + display_path(root));
+  // Some clusters' file systems have no locks, which is no reason to refuse.
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    throw Error("Another pmpp is grading into " + display_path(root) + '.', "Wait for it to end.");
+  *this = ResultsFolder(root);
+  save();
+  if (!fs::exists(overrides_file())) write_file(overrides_file(), empty_overrides);
+  return lock;
+}
+
+Intake ResultsFolder::take_download(const fs::path& download, const fs::path& skipped) {
+  const fs::path arriving = root / ".arriving";
+  fs::remove_all(arriving);
+  Intake intake = take_in(download, arriving, skipped);
+  std::map<std::string, Student> merged;
+  for (const Student& student : students) merged[student.id] = student;
+  fs::create_directories(submissions());
+  for (const Student& student : intake.students) {
+    fs::remove_all(files_of(student));
+    fs::rename(arriving / student.id, files_of(student));
+    merged[student.id] = student;
+  }
+  fs::remove_all(arriving);
+  students.clear();
+  for (auto& [id, student] : merged) students.push_back(std::move(student));
+  save();
+  return intake;
+}
+
+void ResultsFolder::save() const {
+  nlohmann::json json{{"format", class_format},
+                      {"seed", seed},
+                      {"students", nlohmann::json::array()},
+                      {"reported", nlohmann::json::object()}};
+  if (device) json["device"] = name_of(*device);
+  for (const Student& student : students) {
+    json["students"].push_back({{"id", student.id},
+                                {"aliases", student.aliases},
+                                {"attempts", student.attempts},
+                                {"marked_late", student.marked_late},
+                                {"refusal", student.refusal}});
+  }
+  for (const auto& [student, scores] : reported) {
+    for (const auto& [exercise, score] : scores)
+      json["reported"][student][exercise] = score ? nlohmann::json(*score) : nlohmann::json();
+  }
+  write_file(root / class_file_name, dump(json, 1) + '\n');
+}
+
+}  // namespace pmpp::batch

@@ -1,0 +1,163 @@
+#include "grader/gradebook/roster.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "grader/support/text.hpp"
+
+namespace pmpp::gradebook {
+namespace {
+
+constexpr const char* digits = "0123456789";
+
+const std::vector<std::string_view>& naming_headers() {
+  static const std::vector<std::string_view> headers{
+      "identifier",    "id",           "sis user id", "sis login id", "student id",
+      "sid",           "orgdefinedid", "username",    "login",        "email",
+      "email address", "student",      "full name",   "name"};
+  return headers;
+}
+
+// "Participant 7001", in any language.
+std::string participant_number(std::string_view cell) {
+  cell = trim(cell);
+  const std::size_t last_letter = cell.find_last_not_of(digits);
+  return last_letter == std::string_view::npos ? "" : std::string(cell.substr(last_letter + 1));
+}
+
+// Canvas writes "Lab 1 (3001)".
+std::string assignment_title(std::string_view header) {
+  header = trim(header);
+  const std::size_t bracket = header.rfind(" (");
+  const bool has_id = bracket != std::string_view::npos && header.ends_with(')') &&
+                      header.find_first_not_of(digits, bracket + 2) == header.size() - 1;
+  return has_id ? lower_case(header.substr(0, bracket)) : "";
+}
+
+bool is_points_possible(const Row& row) {
+  return lower_case(trim(row.front())) == "points possible";
+}
+
+}  // namespace
+
+Roster::Roster(const fs::path& file, const std::string& column, const std::string& title)
+    : table_(read_table(
+          file,
+          [&](const Table& seen) {
+            return seen.column(naming_headers()) || (!column.empty() && seen.column({column}));
+          },
+          "a column such as ID, Identifier, Username or Email, or the one that --column names")) {
+  for (const std::string_view header : naming_headers()) {
+    if (const auto found = table_.column({header})) name_columns_.push_back(*found);
+  }
+  const auto has_participant = [](const Row& row) { return !participant_number(row[0]).empty(); };
+  if (table_.column({"id"}) && table_.column({"section"}) &&
+      table_.column({"student", "lastname"})) {
+    find_canvas_columns(column, title);
+  } else if (table_.column({"identifier"}) ||
+             (!column.empty() && std::ranges::all_of(table_.rows, has_participant))) {
+    find_moodle_columns(column);
+  } else {
+    const std::optional<std::size_t> given =
+        column.empty() ? std::nullopt : table_.column({column});
+    grade_column_ = given.value_or(table_.header.size());
+    if (!given) table_.header.push_back(column.empty() ? "total" : column);
+    for (Row& row : table_.rows) row.resize(table_.header.size());
+  }
+}
+
+void Roster::find_canvas_columns(const std::string& column, const std::string& title) {
+  kind_ = Kind::canvas;
+  identity_columns_ = *table_.column({"section"}) + 1;
+  std::vector<std::string> all;
+  std::vector<std::size_t> assignments;
+  std::vector<std::size_t> named;
+  const std::string wanted = lower_case(trim(column.empty() ? title : column));
+  for (std::size_t i = identity_columns_; i < table_.header.size(); ++i) {
+    const std::string own_title = assignment_title(table_.header[i]);
+    if (own_title.empty()) continue;
+    all.push_back(table_.header[i]);
+    assignments.push_back(i);
+    if (own_title == wanted || lower_case(trim(table_.header[i])) == wanted) named.push_back(i);
+  }
+  if (wanted.empty()) named = assignments;
+  if (named.size() != 1) {
+    throw UsageError("It is not clear which of the roster's assignments this is.",
+                     all.empty() ? "Create it in Canvas, and export the gradebook again."
+                                 : "Name one with --column: " + join(all, ", "));
+  }
+  grade_column_ = named.front();
+  const auto points = std::ranges::find_if(table_.rows, is_points_possible);
+  if (points != table_.rows.end()) maximum_ = (*points)[grade_column_];
+}
+
+void Roster::find_moodle_columns(const std::string& column) {
+  kind_ = Kind::moodle;
+  const std::optional<std::size_t> grade = table_.column({column.empty() ? "grade" : column});
+  if (!grade) {
+    throw UsageError("The roster has no column for the grade.",
+                     "Name it with --column: " + join(table_.header, ", "));
+  }
+  grade_column_ = *grade;
+  if (!table_.rows.empty() && *grade + 1 < table_.header.size())
+    maximum_ = table_.rows[0][*grade + 1];
+}
+
+const Student* Roster::student_of(const Row& row, const std::vector<Student>& students) const {
+  std::vector<std::string> names;
+  if (kind_ == Kind::moodle)
+    names.push_back(participant_number(row[table_.column({"identifier"}).value_or(0)]));
+  for (const std::size_t column : name_columns_) names.push_back(row[column]);
+  for (const std::string& name : names) {
+    if (const Student* student = trim(name).empty() ? nullptr : batch::find_student(students, name))
+      return student;
+  }
+  return nullptr;
+}
+
+// Canvas would take the other assignments' grades, as old as the export, for changes.
+Row Roster::kept_cells(const Row& row) const {
+  if (kind_ != Kind::canvas) return row;
+  Row kept(row.begin(), row.begin() + identity_columns_);
+  kept.push_back(row[grade_column_]);
+  return kept;
+}
+
+Roster::Filled Roster::fill(const Plan& plan, const Marks& marks) const {
+  Filled filled;
+  const double points = plan.assignment.points();
+  const std::optional<double> maximum = parse_decimal(maximum_);
+  if (maximum > 0 && points > 0 && maximum != points) filled.scaled_to = maximum;
+  const bool decimal_comma =
+      maximum ? contains(maximum_, ",") || (!contains(maximum_, ".") && table_.separator == ';')
+              : table_.separator == ';';
+
+  Table upload{table_.separator, table_.has_byte_order_mark, kept_cells(table_.header)};
+  std::set<const Student*> listed;
+  for (Row row : table_.rows) {
+    if (kind_ == Kind::canvas && trim(row[*table_.column({"id"})]).empty()) {
+      if (is_points_possible(row)) upload.rows.push_back(kept_cells(row));
+      continue;
+    }
+    const Student* student = student_of(row, plan.folder.students);
+    if (student == nullptr) {
+      filled.absent.push_back(row[table_.column({"student", "full name", "name"}).value_or(0)]);
+      continue;
+    }
+    if (!listed.insert(student).second)
+      throw UsageError(fmt::format("Two rows of the roster could be {}.", student->id));
+    const std::optional<double> total = marks[student - plan.folder.students.data()].total;
+    if (!total || lower_case(trim(row[grade_column_])) == "ex") continue;  // excused
+    const std::string grade = points_text(filled.scaled_to ? *total * *maximum / points : *total);
+    row[grade_column_] = decimal_comma ? replace_all(grade, ".", ",") : grade;
+    upload.rows.push_back(kept_cells(row));
+  }
+  for (const Student& student : plan.folder.students) {
+    if (!listed.contains(&student)) filled.unlisted.push_back(student.id);
+  }
+  filled.csv = to_csv(upload);
+  return filled;
+}
+
+}  // namespace pmpp::gradebook

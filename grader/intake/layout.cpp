@@ -1,0 +1,196 @@
+#include "grader/intake/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <regex>
+
+#include "grader/intake/moment.hpp"
+#include "grader/support/error.hpp"
+#include "grader/support/text.hpp"
+
+namespace pmpp {
+namespace {
+
+using Kind = Layout::Kind;
+using Named = std::optional<Owned>;
+
+// std::regex recurses for each letter, and no file system has longer names.
+constexpr std::size_t longest_name = 255;
+
+Owned owned_by(Student student, const std::string& file) {
+  return {std::move(student), file.empty() ? std::vector<std::string>{} : std::vector{file}};
+}
+
+// NAME[_LATE]_USER_ATTACHMENT_FILE. A group's name may end in a number and a file's may start with
+// one, but Canvas's own are the longest pair.
+Named read_canvas(const std::string& name) {
+  static const std::regex anonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_\d+_(.+))");
+  static const std::regex ids(R"(_(\d+)(?=_(\d+)_(.+)|_(text|link)\.html))");
+  std::smatch best;
+  if (std::regex_match(name, best, anonymous)) {
+    return owned_by({"anon_" + best[2].str(), {best[2]}, {}, best[1].matched}, best[3]);
+  }
+  const auto weight = [](const std::smatch& pair) {
+    return std::min(pair.length(1), pair.length(2));
+  };
+  for (std::sregex_iterator pair(name.begin(), name.end(), ids), end; pair != end; ++pair) {
+    if (best.empty() || weight(*pair) > weight(best)) best = *pair;
+  }
+  if (best.empty() || best[0].first == name.begin()) return std::nullopt;
+  std::string who(name.begin(), best[0].first);
+  const bool late = who.ends_with("_LATE");
+  if (late) who.resize(who.size() - std::string_view("_LATE").size());
+  return owned_by({who + '_' + best[1].str(), {best[1]}, {}, late}, best[3]);
+}
+
+Named read_moodle(const std::string& name) {
+  static const std::regex form(R"((.+)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?)");
+  std::smatch found;
+  if (!std::regex_match(name, found, form)) return std::nullopt;
+  return owned_by({found[1].str() + '_' + found[2].str(), {found[2]}}, found[3]);
+}
+
+Named read_blackboard(const std::string& name) {
+  static const std::regex form(
+      R"((.+)_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)(?:_(.+)|\.txt))");
+  std::smatch found;
+  if (!std::regex_match(name, found, form)) return std::nullopt;
+  return owned_by({found[1], {}, {found.format("$2 $3:$4:$5")}}, found[6]);
+}
+
+Named read_brightspace(const std::string& name) {
+  static const std::regex form(
+      R"((\d+)-\d+ - (.+?) - (\w+ \d+, \d{4}) (\d{1,2}):?(\d\d) ([AP]M)(?: - (.+))?)");
+  std::smatch found;
+  if (!std::regex_match(name, found, form)) return std::nullopt;
+  try {
+    const std::time_t seconds = parse_moment(found.format("$3 $4:$5 $6")).wall_seconds;
+    std::tm fields{};
+    char time[32];
+    std::strftime(time, sizeof time, "%F %T", gmtime_r(&seconds, &fields));
+    return owned_by({found.format("$2_$1"), {found[1]}, {time}}, found[7]);
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+Named read_gradescope(const std::string& name) {
+  static const std::regex form(R"(submission_\d+)");
+  return std::regex_match(name, form) ? Named(Owned{{name}}) : std::nullopt;
+}
+
+Named read_as(Kind kind, const std::string& name, bool is_folder) {
+  if (name.size() > longest_name) return std::nullopt;
+  switch (kind) {
+    case Kind::canvas:
+      return is_folder ? std::nullopt : read_canvas(name);
+    case Kind::moodle:
+      return read_moodle(name);
+    case Kind::blackboard:
+      return read_blackboard(name);
+    case Kind::brightspace:
+      return read_brightspace(name);
+    case Kind::gradescope:
+      return is_folder ? read_gradescope(name) : std::nullopt;
+    case Kind::folders:
+      break;
+  }
+  if (is_folder) return Owned{{name}};
+  return is_archive_name(name) ? Named(owned_by({archive_stem(name)}, name)) : std::nullopt;
+}
+
+Named read_part(Kind kind, const Entry& entry, std::size_t depth) {
+  if (depth >= entry.parts.size() || entry.parts[depth] == "..") return std::nullopt;
+  const bool is_folder = depth + 1 < entry.parts.size() || entry.kind == Entry::Kind::folder;
+  Named named = read_as(kind, entry.parts[depth], is_folder);
+  if (named)
+    named->parts.insert(named->parts.end(), entry.parts.begin() + depth + 1, entry.parts.end());
+  return named;
+}
+
+bool all_share_folder(const std::vector<Entry>& entries, std::size_t depth) {
+  const std::string* shared = nullptr;
+  for (const Entry& entry : entries) {
+    if (entry.parts.size() <= depth + (entry.kind == Entry::Kind::folder ? 1 : 0)) continue;
+    if (entry.parts.size() == depth + 1) return false;
+    if (shared != nullptr && *shared != entry.parts[depth]) return false;
+    shared = &entry.parts[depth];
+  }
+  return shared != nullptr;
+}
+
+// One student's own folder has sources or a workspace's folders in it. A class's has neither.
+bool looks_like_one_student(const std::vector<Entry>& entries) {
+  static const std::regex own(R"(.*\.cu|ch\d\d.*|exercises)", std::regex::icase);
+  return std::ranges::any_of(entries, [](const Entry& entry) {
+    return entry.parts.size() > 1 && entry.parts[1].size() <= longest_name &&
+           std::regex_match(entry.parts[1], own);
+  });
+}
+
+}  // namespace
+
+Layout::Layout(const std::vector<Entry>& entries) {
+  for (std::size_t depth = 0; depth == 0 || all_share_folder(entries, depth - 1); ++depth) {
+    // Canvas comes last, since its names are the easiest to match by chance.
+    for (const Kind kind :
+         {Kind::moodle, Kind::blackboard, Kind::brightspace, Kind::gradescope, Kind::canvas}) {
+      std::map<std::string_view, bool> fits;
+      for (const Entry& entry : entries) {
+        if (depth < entry.parts.size() && !fits.contains(entry.parts[depth]))
+          fits[entry.parts[depth]] = read_part(kind, entry, depth).has_value();
+      }
+      const auto fitting = std::ranges::count_if(fits, [](const auto& fit) { return fit.second; });
+      const bool in_one_students_folder = kind == Kind::canvas && depth > 0 && fitting < 2;
+      if (fitting == 0 || 3 * fitting < std::ssize(fits) || in_one_students_folder) continue;
+      kind_ = kind;
+      wrappers_ = depth;
+      if (kind == Kind::blackboard) title_size_ = measure_title(entries);
+      return;
+    }
+  }
+  const bool in_archive = !entries.empty() && entries.front().in_archive;
+  if (in_archive && all_share_folder(entries, 0) && !looks_like_one_student(entries)) wrappers_ = 1;
+}
+
+// Blackboard puts the assignment's title before each login, and both may hold underscores.
+std::size_t Layout::measure_title(const std::vector<Entry>& entries) const {
+  std::optional<std::string> common;
+  for (const Entry& entry : entries) {
+    const Named named = read_part(kind_, entry, wrappers_);
+    if (!named) continue;
+    if (!common) common = named->student.id;
+    common->erase(std::ranges::mismatch(*common, named->student.id).in1, common->end());
+  }
+  return common->rfind('_') + 1;
+}
+
+const char* Layout::name() const {
+  constexpr const char* names[] = {
+      "a folder for each student", "Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope"};
+  return names[static_cast<int>(kind_)];
+}
+
+std::optional<Owned> Layout::owner_of(const Entry& entry) const {
+  Named named = read_part(kind_, entry, wrappers_);
+  if (named) named->student.id.erase(0, title_size_);
+  return named && !named->student.id.empty() ? named : std::nullopt;
+}
+
+bool is_litter(const std::vector<std::string>& parts) {
+  return std::ranges::any_of(parts, [](const std::string& part) {
+    return part == "__MACOSX" || part == "Thumbs.db" || (part.starts_with('.') && part != "..");
+  });
+}
+
+std::string without_resubmission_mark(const std::string& name) {
+  static const std::regex marked(
+      R"((.+?)(?:-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\))(\.[^.]+))");
+  std::smatch found;
+  return name.size() <= longest_name && std::regex_match(name, found, marked) ? found.format("$1$2")
+                                                                              : name;
+}
+
+}  // namespace pmpp

@@ -1,0 +1,92 @@
+#include "grader/intake/unpacking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "grader/intake/layout.hpp"
+#include "grader/support/text.hpp"
+
+namespace pmpp {
+namespace {
+
+// A whole checkout with its history and a build stays below these.
+constexpr std::size_t most_entries = 50'000;
+constexpr std::uint64_t most_unpacked_bytes = std::uint64_t{2} << 30;
+constexpr std::uint64_t most_kept_bytes = std::uint64_t{64} << 20;
+constexpr int deepest_archive = 3;
+constexpr std::size_t longest_part = 230;
+constexpr std::size_t longest_path = 1000;
+
+bool is_kept(std::string_view name) {
+  constexpr std::string_view endings[] = {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inc", ".inl"};
+  return is_cuda_source(name) || std::ranges::any_of(endings, [&](std::string_view ending) {
+           return lower_case(name).ends_with(ending);
+         });
+}
+
+// An archive can hold one name twice, or as both a file and a folder. Neither may hide the other.
+fs::path free_place(const fs::path& folder, const std::vector<std::string>& parts) {
+  const auto is_free = [&](fs::path path) {
+    for (const std::string& part : parts) {
+      if (fs::is_regular_file(path)) return false;
+      path /= part;
+    }
+    return !fs::exists(path);
+  };
+  if (is_free(folder)) return folder / join(parts, "/");
+  if (is_free(folder / "again")) return folder / "again" / join(parts, "/");
+  throw Refusal{fmt::format("It holds {} more than twice.", join(parts, "/"))};
+}
+
+}  // namespace
+
+bool is_cuda_source(std::string_view name) {
+  return lower_case(name).ends_with(".cu") || lower_case(name).ends_with(".cu.txt");
+}
+
+void Unpacker::take(Entry& entry, const std::vector<std::string>& parts, const fs::path& folder,
+                    int depth) {
+  const std::string path = printable(join(parts, "/"), 200);
+  unpacked_bytes_ += entry.in_archive ? std::min(entry.size, most_unpacked_bytes + 1) : 0;
+  if (++entries_ > most_entries)
+    throw Refusal{fmt::format("It holds more than {} files.", format_count(most_entries))};
+  if (unpacked_bytes_ > most_unpacked_bytes)
+    throw Refusal{fmt::format("It unpacks to more than {}.", format_bytes(most_unpacked_bytes))};
+  if (std::ranges::count(parts, "..") > 0)
+    throw Refusal{fmt::format("{} lies outside its folder.", path)};
+  if (parts.empty() || is_litter(parts) || entry.kind == Entry::Kind::folder) return;
+
+  const bool wanted = is_kept(parts.back()) || is_archive_name(parts.back());
+  if (entry.kind == Entry::Kind::link && (wanted || entry.in_archive))
+    throw Refusal{fmt::format("{} is a link, not a file.", path)};
+  if (!wanted) return;
+  const auto too_long = [](const std::string& part) { return part.size() > longest_part; };
+  if (std::ranges::any_of(parts, too_long) || join(parts, "/").size() > longest_path)
+    throw Refusal{fmt::format("The name {} is too long.", path)};
+
+  const fs::path target = free_place(folder, parts);
+  try {
+    if (!is_kept(parts.back())) return open_archive(entry, target, depth + 1);
+    kept_bytes_ += entry.save(target, most_kept_bytes - kept_bytes_);
+  } catch (const DamagedArchive& damage) {
+    // A compressed data file among the sources is no archive, and no loss.
+    if (lower_case(path).ends_with(".gz") && !contains(lower_case(path), ".tar")) return;
+    throw Refusal{fmt::format("{} cannot be unpacked: {}.", path, damage.reason)};
+  }
+  if (kept_bytes_ > most_kept_bytes)
+    throw Refusal{fmt::format("Its sources come to more than {}.", format_bytes(most_kept_bytes))};
+}
+
+void Unpacker::open_archive(Entry& entry, const fs::path& target, int depth) {
+  if (depth > deepest_archive)
+    throw Refusal{fmt::format("It has archives nested more than {} deep.", deepest_archive)};
+  constexpr std::uint64_t largest = std::uint64_t{256} << 20;
+  const TemporaryFolder scratch;
+  const fs::path file = scratch.path() / "archive";
+  if (entry.save(file, largest) > largest)
+    throw Refusal{fmt::format("It holds an archive of more than {}.", format_bytes(largest))};
+  for_each_entry(file, [&](Entry& inner) { take(inner, inner.parts, target, depth); });
+}
+
+}  // namespace pmpp
