@@ -142,6 +142,7 @@ class Sitting {
 
   // Saving another exercise goes there, unless it was only its stub that arrived.
   void notice_save(const Exercise& saved) {
+    study_.refresh();
     if (&saved != exercise_ && study_.state(saved) == State::not_started) return;
     exercise_ = &saved;
     start_check();

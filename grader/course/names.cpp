@@ -52,8 +52,9 @@ std::vector<const Exercise*> exercises_named(const Course& course, const std::st
   std::vector<std::string> ids;
   for (const Exercise* exercise : found.empty() ? course.all() : found) ids.push_back(exercise->id);
   if (!found.empty()) {
-    throw UsageError(fmt::format("\"{}\" fits {} exercises.", name, ids.size()),
-                     fmt::format("Name one of them: {}.", join(ids, ", ")));
+    ids.resize(std::min<std::size_t>(ids.size(), 8));
+    throw UsageError(fmt::format("\"{}\" fits {} exercises.", name, found.size()),
+                     fmt::format("Name one, such as {}.", join(ids, ", ")));
   }
   const std::string meant = nearest(wanted, ids);
   throw UsageError(

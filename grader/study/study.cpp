@@ -101,7 +101,9 @@ std::vector<Target> Study::targets(const std::vector<std::string>& names) {
       const Target next{exercise, is_source                               ? fs::absolute(name)
                                   : loose != course_.stub_file(*exercise) ? loose
                                                                           : file_of(*exercise)};
-      const auto same = [&](const Target& earlier) { return earlier.file == next.file; };
+      const auto same = [&](const Target& earlier) {
+        return earlier.exercise == exercise && earlier.file == next.file;
+      };
       if (std::ranges::none_of(chosen, same)) chosen.push_back(next);
     }
   }
@@ -127,7 +129,17 @@ const Record& Study::record(const Exercise& exercise) {
   return found == progress().exercises.end() ? blank : found->second;
 }
 
+void Study::refresh() {
+  progress_.reset();
+  states_.clear();
+}
+
 State Study::state(const Exercise& exercise) {
+  if (!states_.contains(&exercise)) states_.emplace(&exercise, read_state(exercise));
+  return states_.at(&exercise);
+}
+
+State Study::read_state(const Exercise& exercise) {
   const fs::path file = file_of(exercise);
   const std::optional<std::string> text = read_answer(file);
   if (!text) return State::not_started;
@@ -143,6 +155,11 @@ State Study::state(const Exercise& exercise) {
   if (known.passed) return State::edited;
   if (verdict == pmpp::name_of(Verdict::ungraded)) return State::ungraded;
   return failed ? State::failing : State::started;
+}
+
+std::string Study::last_worked_on() {
+  const std::string& id = progress().current;
+  return std::ranges::count(course_.exercises, id, &Exercise::id) > 0 ? id : "";
 }
 
 const Exercise* Study::current() {
@@ -201,6 +218,7 @@ void Study::change_record(const Exercise& exercise, const std::function<void(Rec
 
 void Study::save(const std::function<void(Progress&)>& change) {
   if (!workspace_) return;
+  states_.clear();
   try {
     progress_ = change_progress(*workspace_, warn_, change);
   } catch (const std::exception& failure) {

@@ -42,7 +42,7 @@ class Study {
   const Record& record(const Exercise& exercise);
   State state(const Exercise& exercise);
   /// An id; empty at the start.
-  const std::string& last_worked_on() { return progress().current; }
+  std::string last_worked_on();
   /// The one last worked on, unless that is behind the student; then the next. Null at the end.
   const Exercise* current();
   /// The first after this one that is still to do here, going round to the start. May be null.
@@ -55,17 +55,19 @@ class Study {
   /// These warn, instead of throwing, if the progress cannot be saved.
   void make_current(const Exercise& exercise);
   void change_record(const Exercise& exercise, const std::function<void(Record&)>& change);
-  /// Makes the next question read the progress again, after another process has changed it.
-  void refresh() { progress_.reset(); }
+  /// The progress and the files are read once. This has them read again.
+  void refresh();
 
  private:
   const Progress& progress();
+  State read_state(const Exercise& exercise);
   void save(const std::function<void(Progress&)>& change);
 
   Warn warn_;
   std::optional<Workspace> workspace_;
   Course course_;
   std::optional<Progress> progress_;
+  std::map<const Exercise*, State> states_;
 };
 
 /// Nothing if it is missing, unreadable or too large to be checked.

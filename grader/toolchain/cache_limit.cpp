@@ -50,13 +50,13 @@ std::uint64_t bytes_in(const fs::path& path) {
 }
 
 void limit_size(const fs::path& folder, std::uint64_t most_bytes) {
-  const Entries entries = oldest_first(folder);
+  Entries entries = oldest_first(folder);
+  std::ranges::reverse(entries);
   std::uint64_t bytes = 0;
   std::error_code ignored;
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    bytes += bytes_in(entry->second);
-    if (bytes > most_bytes && entry->first < Clock::now() - recently)
-      fs::remove_all(entry->second, ignored);
+  for (const auto& [used, path] : entries) {
+    bytes += bytes_in(path);
+    if (bytes > most_bytes && used < Clock::now() - recently) fs::remove_all(path, ignored);
   }
 }
 

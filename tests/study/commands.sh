@@ -104,8 +104,14 @@ test_the_state_follows_the_file() {
   holds out "-  add<<<(n + 127) / 128, 128>>>"
   holds out "+  add<<<(n + 255) / 256, 256>>>"
   expect 0 pmpp check --device sim
-  expect 0 pmpp check --device sim vector-add
   has_record vector-add '.speedups | length' 2
+
+  # A long history loses its oldest entry but the best.
+  expect 0 jq '.exercises[].speedups |= [.[0] + {factor: (1e9, range(1; 20))}]' .pmpp/progress.json
+  cp "$scratch/out" .pmpp/progress.json
+  expect 0 pmpp check --device sim vector-add
+  expect 0 pmpp check --device sim vector-add
+  has_record vector-add '.speedups | "\(length) \(.[0].factor == 1e9) \(.[1].factor == 2)"' "20 true true"
 }
 
 test_an_exercise_that_cannot_be_judged_is_passed_over() {

@@ -7,7 +7,8 @@
 #define __CUDACC__
 #define __CUDACC_VER_BUILD__ 0
 #define __DEVICE_LAUNCH_PARAMETERS_H__  // clang has declared threadIdx and its kin
-#include <cuda.h>  // CUB and libcu++ ask clang for its CUDA_VERSION
+// Under clang, CUB and libcu++ want the CUDA_VERSION of cuda.h.
+#include <cuda.h>
 #include <cuda_runtime.h>
 
 // Clang turns <<<...>>> into one of these.
