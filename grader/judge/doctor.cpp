@@ -30,7 +30,7 @@ class Examination {
  public:
   /// `step` returns what it found, or throws an Error. True if it went well.
   template <class Step>
-  bool test(const char* subject, Health if_failed, Step step) {
+  bool test(const char* subject, Health if_failed, const Step& step) {
     try {
       const std::string detail = step();
       diagnoses.push_back({subject, Health::ok, detail});

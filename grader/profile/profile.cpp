@@ -171,7 +171,13 @@ Profile profile(const Course& course, const Exercise& exercise, const fs::path& 
     made.gpu_is_model = true;
   }
   add_resources(setting.submission, gpu, made);
-  if (with_nsight && !made.gpu_is_model) add_nsight(course, setting.submission, made);
+  if (!with_nsight || made.gpu_is_model) return made;
+  if (exercise.task.split.empty()) {
+    add_nsight(course, setting.submission, made);
+  } else {
+    made.no_nsight = Error("pmpp does not run Nsight Compute on several ranks.",
+                           "The simulator's counts are those of rank 0.");
+  }
   return made;
 }
 

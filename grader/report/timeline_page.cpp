@@ -28,6 +28,11 @@ void print_timeline(Page& page, const Schedule& schedule) {
       fmt::format("{} from end to end: {}.", format_seconds(schedule.length), join(parts, ", ")),
       2);
   page.paragraph(key, 2, Tone::faint);
+  if (schedule.operations.size() >= most_operations) {
+    page.paragraph(
+        fmt::format("Only the first {} operations are here.", format_count(most_operations)), 2,
+        Tone::warning);
+  }
 }
 
 }  // namespace pmpp

@@ -122,6 +122,20 @@ TEST_CASE("without NVSHMEM its exercise is ungraded, and doctor says how to get 
   CHECK_CONTAINS(desk.run({"doctor", "--json"}).at("/checks"), "pip install nvidia-nvshmem-cu");
 }
 
+TEST_CASE("an author's mistakes with ranks and overlap are named") {
+  using Example = std::pair<std::string, const char*>;
+  const auto [keys, words] = GENERATE(Example{R"("split": "rows")", "go together"},
+                                      Example{R"("split": "slab", "libraries": ["mpi"])", "split"},
+                                      Example{R"("overlap": "messages")", "copies"});
+  const Desk desk;
+  desk.write("course.json", R"({"format": 1, "chapters": [{"number": 1, "title": "A", "exercises": [
+      {"id": "ch01-a", "title": "A", "problem": "diffusion", )" +
+                                keys + "}]}]}");
+  const Ran ran = desk.run({"list"});
+  CHECK(ran.status == 3);
+  CHECK_CONTAINS(ran.err, words);
+}
+
 TEST_CASE("overlap that the simulator cannot follow is ungraded") {
   const std::string source =
       replace_all(chapter_23_solution("ch23-streams"), "cudaMemcpyDeviceToHost, stream);",

@@ -7,14 +7,14 @@
 
 extern "C" {
 
-typedef struct ncclComm* ncclComm_t;
+using ncclComm_t = struct ncclComm*;
 #define NCCL_COMM_NULL NULL
 #define NCCL_UNIQUE_ID_BYTES 128
-typedef struct {
+struct ncclUniqueId {
   char internal[NCCL_UNIQUE_ID_BYTES];
-} ncclUniqueId;
+};
 
-typedef enum {
+enum ncclResult_t {
   ncclSuccess,
   ncclUnhandledCudaError,
   ncclSystemError,
@@ -23,9 +23,9 @@ typedef enum {
   ncclInvalidUsage,
   ncclRemoteError,
   ncclInProgress
-} ncclResult_t;
+};
 
-typedef enum {
+enum ncclDataType_t {
   ncclInt8,
   ncclUint8,
   ncclInt32,
@@ -41,7 +41,7 @@ typedef enum {
   ncclHalf = ncclFloat16,
   ncclFloat = ncclFloat32,
   ncclDouble = ncclFloat64
-} ncclDataType_t;
+};
 
 const char* ncclGetErrorString(ncclResult_t result);
 ncclResult_t ncclGetUniqueId(ncclUniqueId* id);
