@@ -121,6 +121,13 @@ struct Layout {
            std::ranges::max(widths) > narrowest) {
       --*std::ranges::max_element(widths);
     }
+    // A word that cannot be broken widens its column again.
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      for (const std::vector<Line>& cells : rows) {
+        for (const Line& line : break_into_lines(cells[i], widths[i]))
+          widths[i] = std::max(widths[i], columns_of(line));
+      }
+    }
     std::vector<Line> rules;
     rules.reserve(widths.size());
     for (const std::size_t each : widths) rules.push_back({{std::string(each, '-'), Tone::faint}});

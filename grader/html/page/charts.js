@@ -8,12 +8,12 @@ const legend = (entries) =>
 
 function amdahlPlot(speedup, measured, chosen) {
   const overall = (serial, s) => 1 / (serial + (1 - serial) / s);
-  const across = {low: Math.min(1, speedup / 2), high: Math.max(1000, speedup * 4),
-                  title: "speedup of the kernel", format: times};
+  const across = {low: Math.min(1, speedup / 2), high: Math.max(1000, speedup * 12),
+                  title: "speedup of the kernel", format: briefTimes};
   const least = Math.min(measured, chosen);
   const plot = new Plot("Amdahl's law", across, {
     low: Math.min(1, overall(least, across.low)), high: 1.12 / least ** 1.1,
-    title: "speedup of the application", format: times});
+    title: "speedup of the application", format: briefTimes});
   const steps = Array.from({length: 61}, (_, i) => across.low * (across.high / across.low) ** (i / 60));
   const draw = (serial, tint) => plot.curve(steps.map((s) => [s, overall(serial, s)]), tint);
 
@@ -24,7 +24,8 @@ function amdahlPlot(speedup, measured, chosen) {
     const point = [speedup, overall(chosen, speedup)];
     draw(chosen, "cpu");
     plot.dot(point, "cpu", "Your kernel, with the chosen serial share");
-    plot.label(point, "cpu", `then ${times(point[1])}`, chosen < measured ? -10 : 34, chosen < measured);
+    const isAbove = point[1] > overall(measured, speedup);
+    plot.label(point, "cpu", `then ${times(point[1])}`, isAbove ? -10 : 20, true);
   }
   const own = [speedup, overall(measured, speedup)];
   plot.dot(own, "own", `A kernel speedup of ${times(speedup)}`);
@@ -76,7 +77,7 @@ function rooflineChart({speedup: timed}) {
   if (!(timed.flops > 0)) {
     const share = timed.gb_per_second / bandwidth;
     return chart("roofline", "Roofline", timed.estimated,
-                 "This job has no floating-point arithmetic, so memory is its only roof.",
+                 "This job has no floating-point arithmetic, so it is set against memory bandwidth alone.",
                  element("div", `${figure(timed.gb_per_second)} of ${figure(bandwidth)} GB/s`),
                  element("div.bar", element("span.own", {style: `width: ${100 * share}%`}),
                          element("span.serial", {style: `width: ${100 * Math.max(1 - share, 0)}%`})));
@@ -118,31 +119,35 @@ function breakEven(points) {
 function sizeChart({speedup: largest, smaller_sizes: smaller = []}) {
   const sizes = [...smaller, largest].filter((timed) => timed.seconds.cpu > 0);
   if (sizes.length < 2) return null;
+  // Some jobs, such as a simulation, grow in their arithmetic alone.
+  const byData = 2 * sizes[0].bytes < largest.bytes;
+  const amount = (timed) => (byData ? timed.bytes : timed.flops);
+  const format = byData ? size : arithmetic;
   const line = (tint, name, gpuSeconds) => ({
-    tint, name, points: sizes.map(({bytes, seconds}) => [bytes, seconds.cpu / gpuSeconds(seconds)])});
+    tint, name, points: sizes.map((timed) => [amount(timed), timed.seconds.cpu / gpuSeconds(timed.seconds)])});
   const lines = [line("own", "Your solve", (seconds) => seconds.gpu)];
   if (largest.seconds.in + largest.seconds.out > 0) {
     lines.push(line("copy", "Solve plus copies", (seconds) => seconds.in + seconds.gpu + seconds.out));
   }
   const factors = lines.flatMap(({points}) => points.map((point) => point[1]));
-  const [low, high] = [sizes[0].bytes / 1.6, largest.bytes * 1.6];
+  const [low, high] = [amount(sizes[0]) / 1.6, amount(largest) * 1.6];
   const stride = high / low > 2 ** 14 ? 5 : 2;
   const ticks = Array.from({length: 24}, (_, i) => 2 ** (stride * i)).filter((x) => x >= low && x <= high);
   const plot = new Plot("Speedup against input size",
-                        {low, high, ticks, format: size, title: "data read and written"},
+                        {low, high, format, ...(byData ? {ticks, title: "data read and written"} : {title: "arithmetic"})},
                         {low: Math.min(1, ...factors) / 2, high: Math.max(1, ...factors) * 3,
-                         format: times, title: "speedup over one core"});
+                         format: briefTimes, title: "speedup over one core"});
   plot.curve([[low, 1], [high, 1]], "dashed guide");
   plot.label([high, 1], "guide", "break-even", -6);
   const sentences = lines.map(({tint, name, points}) => {
     plot.curve(points, tint);
     points.forEach((point, i) => plot.dot(point, tint, `${sizes[i].case}: ${times(point[1])}`, 3.5));
     const even = breakEven(points);
-    if (even === null) return `${name} still loses to one core at ${size(largest.bytes)}`;
+    if (even === null) return `${name} still loses to one core at ${format(amount(largest))}`;
     if (even === 0) return `${name} beats one core at every size tried`;
-    const rounded = size(even, 2);
+    const rounded = format(even, 2);
     plot.dot([even, 1], tint, `Break-even, ${name}`);
-    plot.label([even, 1], tint, rounded, tint === "own" ? -10 : 18, tint === "own" && plot.x(even) > 120);
+    plot.label([even, 1], tint, rounded, tint === "own" ? -10 : 18, tint === "own");
     return `${name} breaks even with one core near ${rounded}`;
   });
   return chart("sizes", "Speedup against input size", largest.estimated,

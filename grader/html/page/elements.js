@@ -27,6 +27,9 @@ function duration(seconds) {
   return seconds >= 1e-3 ? `${figure(seconds * 1e3)} ms` : `${figure(seconds * 1e6)} µs`;
 }
 
+const arithmetic = (flops, digits = 3) =>
+  `${flops.toLocaleString("en-US", {notation: "compact", maximumSignificantDigits: digits})} FLOP`;
+
 function size(bytes, digits = 3) {
   const power = Math.min(Math.max(Math.floor(Math.log2(bytes) / 10), 0), 4);
   return `${figure(Number((bytes / 1024 ** power).toPrecision(digits)))} ${["B", "kB", "MB", "GB", "TB"][power]}`;

@@ -1,3 +1,6 @@
+const brief = (value) => (value < 1e4 ? figure(value) : value.toLocaleString("en-US", {notation: "compact"}));
+const briefTimes = (factor) => `${brief(factor)}×`;
+
 /** Round values from `low` to `high`, about evenly spread on a logarithmic axis. */
 function roundTicks(low, high) {
   const decades = Math.log10(high / low);
@@ -27,12 +30,12 @@ class Plot {
     for (const tick of across.ticks ?? roundTicks(across.low, across.high)) {
       const x = this.x(tick);
       this.node.append(shape("line", {class: "grid", x1: x, x2: x, y1: top, y2: bottom}),
-                       text(x, bottom + 16, "middle", (across.format ?? figure)(tick)));
+                       text(x, bottom + 16, "middle", (across.format ?? brief)(tick)));
     }
     for (const tick of roundTicks(up.low, up.high)) {
       const y = this.y(tick);
       this.node.append(shape("line", {class: "grid", x1: left, x2: right, y1: y, y2: y}),
-                       text(left - 6, y + 4, "end", (up.format ?? figure)(tick)));
+                       text(left - 6, y + 4, "end", (up.format ?? brief)(tick)));
     }
     this.node.append(text((left + right) / 2, 249, "middle", across.title),
                      text(-(top + bottom) / 2, 10, "middle", up.title, {transform: "rotate(-90)"}));
@@ -50,6 +53,7 @@ class Plot {
 
   /** Beside a point and `drop` pixels lower; on its right, unless the edge is too near. */
   label([x, y], tint, words, drop, toLeft = this.x(x) + 8 * words.length > 510) {
+    toLeft &&= this.x(x) - 8 * words.length > 60;
     this.node.append(shape("text", {class: `label ${tint}`, x: this.x(x) + (toLeft ? -8 : 8),
                                     y: this.y(y) + drop, "text-anchor": toLeft ? "end" : "start"}, words));
   }

@@ -64,9 +64,10 @@ function overview(results) {
 
 function chapterPart(chapter, results) {
   const ladder = ladderChart(chapter);
-  return [element("h2", `Chapter ${chapter.number}: ${chapter.title}`),
-          results.filter((result) => result.chapter === chapter.number).map(resultCard),
-          ladder && element("section.card", ladder)];
+  const cards = results.filter((result) => result.chapter === chapter.number).map(resultCard);
+  // It sums up several exercises, or shows where a single one leads.
+  if (ladder) cards.splice(cards.length > 1 ? 0 : 1, 0, element("section.card", ladder));
+  return [element("h2", `Chapter ${chapter.number}: ${chapter.title}`), cards];
 }
 
 {
