@@ -1,6 +1,6 @@
 #include "grader/report/markdown_page.hpp"
 
-#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm-extension_api.h>
 #include <cmark-gfm.h>
 
 #include <algorithm>
@@ -9,6 +9,9 @@
 #include <vector>
 
 #include "grader/support/text.hpp"
+
+// Its own header, in conda-forge's package, includes a file that is not installed.
+extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace pmpp {
 namespace {
@@ -108,7 +111,7 @@ struct Layout {
 
   Lines table(cmark_node* node, std::size_t width) const {
     std::vector<std::vector<Line>> rows;
-    std::vector<std::size_t> widths(cmark_gfm_extensions_get_table_columns(node), 1);
+    std::vector<std::size_t> widths(children_of(cmark_node_first_child(node)).size(), 1);
     for (cmark_node* row : children_of(node)) {
       std::vector<Line>& cells = rows.emplace_back();
       for (cmark_node* cell : children_of(row))
