@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <regex>
+#include <set>
 
 #include "grader/intake/moment.hpp"
 #include "grader/support/error.hpp"
@@ -121,13 +122,19 @@ bool all_share_folder(const std::vector<Entry>& entries, std::size_t depth) {
   return shared != nullptr;
 }
 
-// One student's own folder has sources or a workspace's folders in it. A class's has neither.
+// One student's own folder has a workspace's folders in it, or more sources than anything else.
 bool looks_like_one_student(const std::vector<Entry>& entries) {
-  static const std::regex own(R"(.*\.cu|ch\d\d.*|exercises)", std::regex::icase);
-  return std::ranges::any_of(entries, [](const Entry& entry) {
-    return entry.parts.size() > 1 && entry.parts[1].size() <= longest_name &&
-           std::regex_match(entry.parts[1], own);
-  });
+  static const std::regex workspace(R"(ch\d\d|exercises)", std::regex::icase);
+  std::set<std::string_view> sources;
+  std::set<std::string_view> students;
+  for (const Entry& entry : entries) {
+    if (entry.parts.size() < 2 || entry.parts[1].size() > longest_name) continue;
+    const std::string& name = entry.parts[1];
+    if (std::regex_match(name, workspace)) return true;
+    if (read_part(Kind::folders, entry, 1)) students.insert(name);
+    if (lower_case(name).ends_with(".cu")) sources.insert(name);
+  }
+  return sources.size() >= students.size();
 }
 
 }  // namespace

@@ -41,8 +41,10 @@ std::optional<std::vector<Row>> split_rows(std::string_view text, char separator
 }
 
 std::string to_cell(std::string text, char separator) {
-  const std::string_view start = trim(text).substr(0, 1);
-  if (!start.empty() && contains("=+-@", start) && !parse_decimal(text)) text.insert(0, "'");
+  const std::string_view bare = trim(text);
+  // A dash alone is how Moodle writes "never".
+  if (bare.size() > 1 && contains("=+-@", bare.substr(0, 1)) && !parse_decimal(text))
+    text.insert(0, "'");
   if (text.find_first_of(std::string{'"', '\n', '\r', '\t', ';', separator}) == std::string::npos)
     return text;
   return '"' + replace_all(text, "\"", "\"\"") + '"';

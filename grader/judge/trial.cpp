@@ -246,10 +246,13 @@ void Trial::run_case(const Case& planned) {
   for (int repeat = 0; repeat < repeats; ++repeat) {
     const std::optional<Attempt> made = attempt(planned, plan_call(planned, repeat));
     if (!made) return;
-    if (is_counted(planned) && !made->ends_session()) {
+    const bool clean = judge(planned, *made);
+    // A call that was cut short for its length has only a part of its counts.
+    const bool has_run = outcome_.cases[next_case_].status != Status::not_run;
+    if (is_counted(planned) && has_run && !made->ends_session()) {
       outcome_.counted.push_back({&planned, made->simulation.launches, made->operations});
     }
-    if (!judge(planned, *made)) return;
+    if (!clean) return;
     cost = std::min(cost, simulated() ? made->simulation.instructions : made->report.seconds);
     costs_of(planned).printing.record(planned.effort(), made->output.bytes);
     if (largest_passed_ == nullptr || planned.work.bytes >= largest_passed_->work.bytes) {

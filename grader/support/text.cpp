@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <cctype>
@@ -89,19 +90,33 @@ std::uint64_t leading_number(std::string_view text) {
   return number;
 }
 
+bool is_utf8(std::string_view text) {
+  if (std::ranges::all_of(text, [](char letter) { return (letter & 0x80) == 0; })) return true;
+  const std::unique_ptr<void, int (*)(iconv_t)> decoder(iconv_open("WCHAR_T", "UTF-8"),
+                                                        iconv_close);
+  std::string in(text);
+  std::wstring out(text.size(), 0);
+  char* cursors[] = {in.data(), reinterpret_cast<char*>(out.data())};
+  std::size_t left[] = {in.size(), out.size() * sizeof(wchar_t)};
+  return iconv(decoder.get(), &cursors[0], &left[0], &cursors[1], &left[1]) == 0 &&
+         std::ranges::max(out) <= 0x10FFFF;
+}
+
 std::string printable(std::string_view line, std::size_t limit) {
+  const unsigned first_unreadable = is_utf8(line) ? 0x100 : 0x80;
   const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(line[i]); };
   std::string shown;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const bool continues_character = (byte(i) & 0xC0) == 0x80;
     if (i >= limit && (!continues_character || i >= limit + 3)) return shown + "...";
     // U+0080 to U+009F are control characters too.
-    const bool wide_control = byte(i) == 0xC2 && i + 1 < line.size() && byte(i + 1) < 0xA0;
+    const bool wide_control =
+        first_unreadable > 0xC2 && byte(i) == 0xC2 && i + 1 < line.size() && byte(i + 1) < 0xA0;
     if (line[i] == '\t') {
       shown += "  ";
     } else if (wide_control) {
       shown += fmt::format("\\x{:02x}", byte(++i));
-    } else if (byte(i) < 0x20 || byte(i) == 0x7F) {
+    } else if (byte(i) < 0x20 || byte(i) == 0x7F || byte(i) >= first_unreadable) {
       shown += fmt::format("\\x{:02x}", byte(i));
     } else {
       shown += line[i];

@@ -23,8 +23,10 @@ std::string_view between(std::string_view text, std::string_view before, std::st
 /// The number that `text` starts with, or 0.
 std::uint64_t leading_number(std::string_view text);
 
-/// One line that is safe to show on a terminal: control characters are made visible, and
-/// anything past `limit` bytes is cut.
+bool is_utf8(std::string_view text);
+
+/// One line of UTF-8 that is safe to show on a terminal: control characters and the bytes of other
+/// encodings are made visible, and anything past `limit` bytes is cut.
 std::string printable(std::string_view line, std::size_t limit = std::string::npos);
 
 /// Breaks text into lines of at most `width` columns, at spaces.

@@ -1,10 +1,8 @@
 #include "grader/toolchain/student_source.hpp"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <cctype>
-#include <memory>
 
 #include "grader/support/error.hpp"
 #include "grader/support/text.hpp"
@@ -17,15 +15,6 @@ std::string line_of(std::string_view text, int line) {
   const std::vector<std::string_view> lines = split(text, '\n');
   if (line < 1 || static_cast<std::size_t>(line) > lines.size()) return {};
   return std::string(trim(lines[line - 1]));
-}
-
-bool is_utf8(std::string_view text) {
-  const std::unique_ptr<void, int (*)(iconv_t)> decoder(iconv_open("UTF-8", "UTF-8"), iconv_close);
-  std::string in(text);
-  std::string out(text);
-  char* cursors[] = {in.data(), out.data()};
-  std::size_t left[] = {in.size(), out.size()};
-  return iconv(decoder.get(), &cursors[0], &left[0], &cursors[1], &left[1]) == 0;
 }
 
 // In GBK, Big5 and Shift JIS a character's second byte can be a backslash's, which at the end of a

@@ -100,3 +100,12 @@ TEST_CASE("a leak at the benchmark size still passes (GPU)") {
       "answer.cu", reduction("void* lost; if (cudaMalloc(&lost, 12ull * n)) exit(1); sum();"));
   CHECK(desk.run({"check", "ch10-reduction", "--file", file, "--device", "gpu"}).status == 0);
 }
+
+TEST_CASE("right code that turns slow only at larger sizes passes, without those") {
+  const Ran ran =
+      Desk().check("ch10-reduction", reduction("sum(); if (n > 1 << 20) dawdle<<<1, 1>>>(n);", R"(
+    __global__ void dawdle(int n) { for (volatile long i = 0; i < 100L * n; i = i + 1) {} })"),
+                   {"--device", "sim"});
+  CHECK(ran.verdict() == "pass");
+  CHECK_CONTAINS(ran.at("/results/0/cases"), "would take too long");
+}

@@ -111,3 +111,14 @@ TEST_CASE("figures have three significant digits") {
   CHECK(format_figure(2970.4) == "2,970");
   CHECK(format_bytes(3 << 29) == "1.50 GB");
 }
+
+TEST_CASE("printable text is always UTF-8") {
+  CHECK(printable("caf\xC3\xA9") == "caf\xC3\xA9");
+  CHECK(printable("caf\xE9 \x9B") == R"(caf\xe9 \x9b)");
+  Random random(1);
+  for (int repeat = 0; repeat < 2000; ++repeat) {
+    std::string text(random.integer(0, 6), 0);
+    for (char& byte : text) byte = static_cast<char>(random.integer(0x70, 0xFF));
+    REQUIRE(is_utf8(printable(text, random.integer(0, 8))));
+  }
+}

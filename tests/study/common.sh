@@ -11,9 +11,6 @@ workspace="$scratch/my cöurse"
 add=exercises/ch02/ch02-vector-add.cu
 right=$course/solutions/ch02/ch02-vector-add.cu
 
-need() { type "$@" &>/dev/null || skip "this needs: $*"; }
-has_gpu() { nvidia-smi -L 2>/dev/null | grep -q 'GPU 0'; }
-
 make_course() {
   local folder
   for folder in exercises solutions; do
@@ -46,27 +43,10 @@ overrun() { sed 's/i < n/i <= n/' "$right"; }
 
 check() { pmpp check --device sim --no-timing "$@"; }
 
-# gives FILTER VALUE: what jq makes of the last command's output.
-gives() {
-  local found
-  need jq
-  found=$(jq -r "$1" "$scratch/out")
-  [[ $found == "$2" ]] || fail "$1 is '$found', not '$2'"
-}
-
 # has_record ID FILTER VALUE
 has_record() {
   expect 0 pmpp list "$1" --json
   gives ".exercises[0] | $2" "$3"
-}
-
-# eventually COMMAND...: generous, since the machine may be busy.
-eventually() {
-  local deadline=$((SECONDS + 120))
-  until "$@"; do
-    ((SECONDS < deadline)) || fail "waited in vain for: $*"
-    sleep 0.05
-  done
 }
 
 # Puts an nvcc in place whose compiles wait for as long as $scratch/hold exists.

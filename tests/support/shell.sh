@@ -24,3 +24,23 @@ expect() {
 holds() { grep -qF -- "$2" "$scratch/$1" || fail "$1 lacks '$2'"; }
 lacks() { ! grep -qsF -- "$2" "$scratch/$1" || fail "$1 holds '$2'"; }
 equals() { [[ $(<"$scratch/$1") == "$2" ]] || fail "$1 is '$(<"$scratch/$1")', not '$2'"; }
+
+need() { type "$@" &>/dev/null || skip "this needs: $*"; }
+has_gpu() { nvidia-smi -L 2>/dev/null | grep -q 'GPU 0'; }
+
+# gives FILTER VALUE: what jq makes of the last command's output.
+gives() {
+  local found
+  need jq
+  found=$(jq -r "$1" "$scratch/out")
+  [[ $found == "$2" ]] || fail "$1 is '$found', not '$2'"
+}
+
+# eventually COMMAND...: generous, since the machine may be busy.
+eventually() {
+  local deadline=$((SECONDS + 120))
+  until "$@"; do
+    ((SECONDS < deadline)) || fail "waited in vain for: $*"
+    sleep 0.05
+  done
+}
