@@ -18,8 +18,9 @@ class CourseVerify final : public Command {
         "  pmpp course verify ch10-reduction --only \"not cleared\" --show";
     options = {{"exercises", &names_, "ID", "Exercises or chapters (default: the whole course)"},
                {"--only", &only_, "TEXT",
-                "Try only the files whose title holds this, such as \"solution\""},
-               {"--show", &show_, "", "Print every report, as a student would see it"},
+                "Try only the files whose title is or holds this, such as \"solution\""},
+               {"--small", &small_, "", "Leave out the medium and large cases"},
+ {"--show", &show_, "", "Print every report, as a student would see it"},
                {"--jobs", &jobs_, "N", "Files to try at once (default: one for each core)"},
                device_option(),
                seed_option(),
@@ -29,7 +30,7 @@ class CourseVerify final : public Command {
   int run() override {
     const Course opened = course();
     if (jobs_ && (*jobs_ < 1 || *jobs_ > 1024)) throw UsageError("--jobs must be from 1 to 1024.");
-    const VerifyOptions settings{{.device = device(), .seed = seed()},
+    const VerifyOptions settings{{.device = device(), .seed = seed(), .last_tier = small_ ? Tier::counted : Tier::large},
                                  names_.empty(),
                                  only_,
                                  static_cast<int>(jobs_.value_or(usable_cores()))};
@@ -62,6 +63,7 @@ class CourseVerify final : public Command {
   std::vector<std::string> names_;
   std::string only_;
   bool show_ = false;
+  bool small_ = false;
   std::optional<std::uint64_t> jobs_;
 };
 

@@ -1,13 +1,8 @@
 #include "grader/batch/bench.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "grader/judge/check.hpp"
-#include "grader/support/hash.hpp"
-#include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/exercise_module.hpp"
@@ -34,15 +29,6 @@ std::vector<fs::path> compilers_of(const Toolkit& toolkit) {
   const fs::path chosen = environment_value("NVCC_CCBIN");
   if (chosen.is_absolute()) programs.push_back(fs::is_directory(chosen) ? chosen / "g++" : chosen);
   return programs;
-}
-
-// Other runs of ours on this machine, such as Slurm's tasks, take the same lock.
-Descriptor hold_gpu(const std::string& lock_name, bool alone) {
-  const fs::path folder = cache_folder() / "gpu-locks";
-  fs::create_directories(folder);
-  Descriptor lock(open((folder / lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  TEMP_FAILURE_RETRY(flock(lock.get(), alone ? LOCK_EX : LOCK_SH));
-  return lock;
 }
 
 }  // namespace
@@ -72,11 +58,7 @@ void Bench::find_gpus(const Toolkit& toolkit) {
     Toolkit own = toolkit;
     own.environment.push_back("CUDA_VISIBLE_DEVICES=" + name);
     try {
-      const worker::Gpu gpu = start_gpu_worker(own).gpu;
-      // Under Slurm, each task's GPU may be called 0.
-      const std::string lock_name =
-          digest({host_identity(), name, environment_value("SLURM_JOB_GPUS")});
-      stations_.emplace_back(own, gpu, lock_name);
+      stations_.emplace_back(own, start_gpu_worker(own).gpu);
     } catch (const Error& error) {
       if (i > 0) return;
       throw Error(
@@ -90,7 +72,7 @@ Result Bench::check(const Part& part, const fs::path& file, const fs::path& own_
                     CaseStore& cases, std::size_t station, bool timed) {
   Station& at = stations_[station];
   const bool on_gpu = plan_.assignment.device == DeviceKind::gpu;
-  const Descriptor gpu_lock = on_gpu ? hold_gpu(at.lock_name, timed) : Descriptor();
+  
   const Sandbox sandbox(policy_, own_files);
   Toolkit toolkit = at.toolkit;
   toolkit.sandbox = &sandbox;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "grader/analysis/measurement_cache.hpp"
+#include "grader/judge/gpu_turn.hpp"
 #include "grader/judge/size_ladder.hpp"
 #include "grader/support/clock.hpp"
 
@@ -93,6 +94,7 @@ std::vector<Performance> run_benchmark(const Submission& submission, Trial& tria
   for (const Case* planned : benchmark_cases(submission.cases, trial.outcome().cases)) {
     Performance performance{
         .case_name = planned->name, .work = planned->work, .solve_copies = task.host_pointers};
+    std::optional<GpuTurn> turn(std::in_place, submission.toolkit, true);
     if (!sample(trial, reference, peer, submission.cases.get(*planned), *planned, performance))
       break;
     Session* session = trial.session();
@@ -101,6 +103,7 @@ std::vector<Performance> run_benchmark(const Submission& submission, Trial& tria
     if (!task.host_pointers)
       performance.transfers = transfers_of(*session, task, submission.cases.get(*planned).instance);
     performance.ceilings = ceilings_of(session->worker());
+    turn.reset();
     performance.host = cpu_baseline(submission.cases, *planned);
     const std::optional<Peer>& named = submission.exercise.peer;
     if (named && !named->ceiling.empty())

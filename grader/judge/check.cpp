@@ -9,6 +9,7 @@
 #include "grader/judge/benchmark.hpp"
 #include "grader/judge/contestants.hpp"
 #include "grader/judge/estimate.hpp"
+#include "grader/judge/gpu_turn.hpp"
 #include "grader/judge/library_work.hpp"
 #include "grader/judge/overlap.hpp"
 #include "grader/judge/ranks.hpp"
@@ -184,7 +185,7 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   const auto launch = std::launch::async;
   const bool gpu_wanted = options.device != DeviceChoice::simulator;
   const bool gpu_likely = gpu_wanted && last_seen_capability();
-  if (!options.batch) submission.cases.prepare_ahead(gpu_likely ? Tier::large : Tier::medium);
+  if (!options.batch) submission.cases.prepare_ahead(std::min(options.last_tier, gpu_likely ? Tier::large : Tier::medium));
   auto examining = std::async(launch, enter_simulator, std::cref(submission));
 
   const auto start_reference = [&] {
@@ -200,7 +201,8 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   if (gpu.trial) {
     std::unique_lock<std::mutex> turn;
     if (options.batch) turn = std::unique_lock(*options.batch->gpu_turn);
-    gpu.trial->run_through(Tier::large);
+    const GpuTurn shared(submission.toolkit, false);
+    gpu.trial->run_through(options.last_tier);
   }
   Contestant simulator = examining.get();
 
@@ -218,7 +220,7 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   if (judging.failed_build) return reject_build(submission, *judging.failed_build, result);
 
   Trial& trial = *judging.trial;
-  trial.run_through(Tier::large);
+  trial.run_through(options.last_tier);
   trial.require_gpu_work();
   take_outcome(trial, result);
   if (trial.outcome().unloadable) {

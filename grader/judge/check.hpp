@@ -28,6 +28,7 @@ struct CheckOptions {
   std::string model;               // the GPU that times are estimated for, when there is none
   fs::path picture_folder;  // an image exercise gets a folder of PNG files in it; none if empty
   bool each_size = false;   // whether smaller sizes are timed too
+  Tier last_tier = Tier::large;
   std::optional<BatchSetting> batch;
 };
 

@@ -125,7 +125,11 @@ void verify(const Course& course, const std::vector<const Exercise*>& exercises,
   std::vector<Job> jobs;
   if (options.whole_course) on_claim(claim_of("", find_course_gaps(course)));
   for (const Exercise* exercise : exercises) on_claim(plan_jobs(course, *exercise, jobs));
-  std::erase_if(jobs, [&](const Job& job) { return !contains(job.answer.title, options.only); });
+  const auto is_named = [&](const Job& job) { return job.answer.title == options.only; };
+  const bool is_whole_title = std::ranges::any_of(jobs, is_named);
+  std::erase_if(jobs, [&](const Job& job) {
+    return is_whole_title ? !is_named(job) : !contains(job.answer.title, options.only);
+  });
 
   std::atomic<std::size_t> next = 0;
   std::mutex reporting;
