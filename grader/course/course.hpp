@@ -32,6 +32,8 @@ struct Exercise {
   bool allow_cub = false;  // whether kernels of CUB or Thrust may do the work
   std::string overlap;     // what kernels must be able to run beside: "copies" or "messages"
   bool timeline = false;   // whether a pass on a GPU shows when each kernel and copy ran
+  /// Makes it a pipeline: the most bytes transferred for each byte of input and output.
+  std::optional<double> transfer_limit;
 };
 
 struct Chapter {

@@ -120,6 +120,16 @@ std::optional<Peer> read_peer(const Fields& exercise) {
   return peer;
 }
 
+std::optional<double> read_transfer_limit(const Fields& fields, const Task& task) {
+  if (!fields.has("pipeline")) return std::nullopt;
+  const double limit = fields.object("pipeline", {"transfers_at_most"}).number("transfers_at_most");
+  if (!task.host_pointers || limit < 1) {
+    throw fields.complaint(
+        R"(a "pipeline" needs "pointers": "host", and "transfers_at_most" of 1 or more)");
+  }
+  return limit;
+}
+
 Exercise read_exercise(const Fields& fields, int chapter) {
   Exercise exercise{.id = fields.text("id"),
                     .chapter = chapter,
@@ -135,6 +145,7 @@ Exercise read_exercise(const Fields& fields, int chapter) {
                     .allow_cub = fields.flag("allow_cub")};
   exercise.lesson_checks = read_lesson_checks(fields, exercise.task.description);
   read_overlap_and_ranks(fields, exercise);
+  exercise.transfer_limit = read_transfer_limit(fields, exercise.task);
   const std::string prefix = chapter_name(chapter) + '-';
   if (!is_plain_name(exercise.id) || !exercise.id.starts_with(prefix)) {
     throw fields.complaint(fmt::format(
@@ -180,6 +191,7 @@ Course read_course(const fs::path& root) {
                                            "lesson_checks",
                                            "overlap",
                                            "timeline",
+                                           "pipeline",
                                            "split",
                                            "allow_cub"};
     for (const Fields& fields : chapter.objects("exercises", keys)) {

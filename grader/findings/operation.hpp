@@ -18,6 +18,7 @@ struct Operation {
     send,      // the rest happen on the host
     receive,   // waiting for another rank's message
     wait,      // waiting for the GPU
+    stage,     // a named stretch of host code; it has times on the simulator too
     finish,    // `solve` returns
   };
   Kind kind = Kind::kernel;

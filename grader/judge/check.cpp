@@ -12,6 +12,7 @@
 #include "grader/judge/gpu_turn.hpp"
 #include "grader/judge/library_work.hpp"
 #include "grader/judge/overlap.hpp"
+#include "grader/judge/pipeline.hpp"
 #include "grader/judge/ranks.hpp"
 #include "grader/judge/signature.hpp"
 #include "grader/judge/size_ladder.hpp"
@@ -90,7 +91,8 @@ void take_counts(const Submission& submission, const Trial& simulated, Result& r
 void check_lesson(const Submission& submission, const Trial* simulated, Result& result) {
   const Exercise& exercise = submission.exercise;
   if (result.counted_case.empty() || result.not_examined) {
-    if (exercise.lesson_checks.empty() && exercise.overlap.empty()) return;
+    if (exercise.lesson_checks.empty() && exercise.overlap.empty() && !exercise.transfer_limit)
+      return;
     const Error why = result.not_examined.value_or(
         Error("This file is too slow to simulate.", "Give each thread less to do."));
     result.obstacle =
@@ -104,10 +106,10 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
     finding.case_name = planned.name;
     result.findings.push_back(std::move(finding));
   };
-  for (const auto& [planned, launches, operations] : simulated->outcome().counted) {
+  for (const Trial::Counted& call : simulated->outcome().counted) {
     const auto finding =
-        find_library_work(exercise, submission.cases.get(*planned).instance, launches);
-    if (finding) return fail(*finding, *planned);
+        find_library_work(exercise, submission.cases.get(*call.planned).instance, call.launches);
+    if (finding) return fail(*finding, *call.planned);
   }
   const Case& planned = *simulated->outcome().counted.front().planned;
   LessonOutcome lesson =
@@ -121,6 +123,23 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
   if (!miss) return;
   submission.source.locate(*miss, simulated->module().build.built_in);
   fail(*miss, planned);
+}
+
+// A pipeline that misses its lesson is analysed too, since the times say what to do next.
+void follow_pipeline(const Submission& submission, Trial& trial, const Trial* simulated,
+                     const CheckOptions& options, Result& result) {
+  const auto is_fault = [](const Finding& finding) {
+    return finding.severity == Severity::error && finding.kind != "lesson";
+  };
+  if (!submission.exercise.transfer_limit || result.counted_case.empty() || result.obstacle ||
+      result.not_examined || std::ranges::any_of(result.findings, is_fault)) {
+    return;
+  }
+  judge_pipeline(submission, *simulated, result);
+  if (!options.timed) return;
+  result.stages = &trial == simulated
+                      ? estimate_stages(submission, trial, find_gpu_model(options.model))
+                      : measure_stages(submission, trial);
 }
 
 void estimate(const Submission& submission, const Trial& trial, const CheckOptions& options,
@@ -233,6 +252,7 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   if (on_gpu) add_examination(simulator, has_more_ranks, result);
   if (simulator.trial) take_counts(submission, *simulator.trial, result);
   if (verdict_of(result) == Verdict::pass) check_lesson(submission, simulator.trial.get(), result);
+  follow_pipeline(submission, trial, simulator.trial.get(), options, result);
 
   if (verdict_of(result) == Verdict::pass && options.timed && on_gpu) {
     time_on_gpu(course, submission, trial, reference.get(), options.each_size, result);

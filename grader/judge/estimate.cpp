@@ -38,6 +38,16 @@ worker::Transfers estimate_transfers(const Instance& instance, const Work& targe
 
 }  // namespace
 
+double estimate_kernels(const CountedCall& smaller, const CountedCall& larger, const Work& target,
+                        const GpuModel& model) {
+  double total = 0;
+  for (KernelLoad& load : extrapolate(smaller, larger, target)) {
+    fit_grid(load, model);
+    total += estimate_seconds(load, model);
+  }
+  return total;
+}
+
 std::optional<Performance> estimate_performance(const Submission& submission, const Trial& trial,
                                                 const GpuModel& model, const Case* size) {
   const std::vector<Trial::Counted>& counted = trial.outcome().counted;
@@ -56,13 +66,11 @@ std::optional<Performance> estimate_performance(const Submission& submission, co
   const Case* target = nullptr;
   double seconds = 0;
   const auto consider = [&](const Case& planned) {
-    double total = model.launch_seconds;
     // How the counts grow says nothing of sizes below both calls; those are taken in proportion.
     const bool is_below = planned.effort() < first.effort();
-    for (KernelLoad& load : extrapolate(smaller, is_below ? smaller : larger, planned.work)) {
-      fit_grid(load, model);
-      total += estimate_seconds(load, model);
-    }
+    const double total =
+        model.launch_seconds +
+        estimate_kernels(smaller, is_below ? smaller : larger, planned.work, model);
     if (target != nullptr && (total > longest_seconds || !fits_host_memory(planned))) return;
     target = &planned;
     seconds = total;

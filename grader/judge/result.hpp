@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grader/analysis/performance.hpp"
+#include "grader/analysis/stages.hpp"
 #include "grader/findings/launch_record.hpp"
 #include "grader/findings/operation.hpp"
 #include "grader/judge/lesson.hpp"
@@ -62,6 +63,7 @@ struct Result {
   std::vector<Performance> smaller_sizes;  // of the first kind, smallest first, if asked for
   std::string not_timed;                   // why a pass has no times
   std::optional<Schedule> timeline;
+  std::optional<Stages> stages;  // of a pipeline whose outputs are right
 };
 
 /// 0 if all passed, 1 if any did not, else 3.

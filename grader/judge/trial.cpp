@@ -137,8 +137,8 @@ CallPlan Trial::plan_call(const Case& planned, int repeat) {
     plan.simulation->seed = random_.bits();
     plan.simulation->examine = repeat == 0 && planned.tier <= Tier::counted;
     plan.simulation->count = repeat == 0 && is_counted(planned);
-    plan.traced =
-        repeat == 0 && planned.tier == Tier::counted && !submission_.exercise.overlap.empty();
+    plan.traced = repeat == 0 && planned.tier == Tier::counted &&
+                  (!submission_.exercise.overlap.empty() || submission_.exercise.transfer_limit);
     plan.simulation->examine_debug = repeat == 0 && planned.tier <= Tier::small;
     plan.simulation->instruction_limit =
         std::clamp(10 * costs_of(planned).work.foresee(planned.effort()), least_instruction_limit,
@@ -250,7 +250,8 @@ void Trial::run_case(const Case& planned) {
     // A call that was cut short for its length has only a part of its counts.
     const bool has_run = outcome_.cases[next_case_].status != Status::not_run;
     if (is_counted(planned) && has_run && !made->ends_session()) {
-      outcome_.counted.push_back({&planned, made->simulation.launches, made->operations});
+      outcome_.counted.push_back({&planned, made->simulation.launches, made->operations,
+                                  made->activity.host_visible_bytes});
     }
     if (!clean) return;
     cost = std::min(cost, simulated() ? made->simulation.instructions : made->report.seconds);

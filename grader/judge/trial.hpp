@@ -32,7 +32,8 @@ class Trial {
   struct Counted {
     const Case* planned;
     std::vector<LaunchRecord> launches;
-    std::vector<Operation> operations;  // if the exercise asks for overlap
+    std::vector<Operation> operations;  // if the exercise asks for overlap, or is a pipeline
+    std::uint64_t host_visible_bytes = 0;
   };
 
   struct Outcome {

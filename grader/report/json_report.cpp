@@ -48,6 +48,26 @@ Json describe(const std::optional<Schedule>& schedule) {
           {"operations", operations}};
 }
 
+Json describe(const std::optional<Stages>& stages) {
+  if (!stages) return nullptr;
+  constexpr const char* places[] = {"cpu", "gpu", "copy-in", "copy-out", "other"};
+  Json steps = Json::array();
+  for (const Step& step : stages->steps) {
+    steps.push_back({{"place", places[static_cast<int>(step.place)]},
+                     {"name", step.name},
+                     {"bytes", step.bytes},
+                     {"runs", step.runs},
+                     {"seconds", step.seconds},
+                     {"share", stages->share(step)},
+                     {"ceiling", stages->ceiling(step)}});
+  }
+  return {{"case", stages->case_name},
+          {"estimated", !stages->estimated_for.empty()},
+          {"steps", steps},
+          {"next", &stages->next() - stages->steps.data()},
+          {"advice", stages->advice()}};
+}
+
 Json describe_speedup(const Performance& timed) {
   return {{"case", timed.case_name},
           {"bytes", timed.work.bytes},
@@ -106,6 +126,7 @@ Json describe(const Result& result) {
             {"kernels", result.kernels},
             {"lesson", Json::array()},
             {"timeline", describe(result.timeline)},
+            {"stages", describe(result.stages)},
             {"speedup", nullptr},
             {"amdahl", nullptr},
             {"other_speedups", Json::array()},
@@ -160,6 +181,7 @@ std::string amdahl_json(double parallel, double speedup) {
 std::string amdahl_json(const Result& result) {
   Json json = describe_amdahl(result.performance.front());
   json["exercise"] = result.exercise;
+  json["stages"] = describe(result.stages);
   json["speedup"] = describe_speedup(result.performance.front());
   return document(json);
 }

@@ -7,6 +7,7 @@
 
 #include "grader/report/findings_page.hpp"
 #include "grader/report/performance_page.hpp"
+#include "grader/report/stages_page.hpp"
 #include "grader/report/timeline_page.hpp"
 #include "grader/support/text.hpp"
 
@@ -129,6 +130,7 @@ void print_result(Page& page, const Result& result) {
   if (result.timeline && result.verdict == Verdict::pass) print_timeline(page, *result.timeline);
   for (const Performance& performance : result.performance) print_times(page, performance);
   if (!result.performance.empty()) print_amdahl(page, result.performance.front());
+  if (result.stages) print_stages(page, *result.stages);
   if (!result.not_timed.empty()) page.line().paragraph("Not timed. " + result.not_timed, 2);
   if (result.verdict == Verdict::fail) {
     page.line().line(

@@ -38,6 +38,8 @@ struct Control {
   const char* (*end_trace)();
   /// Adds an MPI call to the trace, if there is one.
   void (*trace_message)(const char* call, bool receives);
+  /// Likewise a stage of host code that has just ended.
+  void (*trace_stage)(const char* name, double seconds);
   /// Returns the student's line that host code is at, and writes its file's name.
   int (*locate)(char* file, std::size_t size);
   /// Moves a message of NCCL's to or from device memory, as work in a stream that the host does not

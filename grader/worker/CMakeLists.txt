@@ -4,7 +4,7 @@ target_link_libraries(pmpp_worker_protocol PUBLIC pmpp_common)
 pmpp_sources(child_sources child)
 add_executable(pmpp-worker ${child_sources})
 target_link_libraries(pmpp-worker PRIVATE pmpp_worker_protocol ${CMAKE_DL_LIBS})
-# Only the interposed CUDA functions, so that no name of ours can capture one of the student's.
+# Only what modules are meant to call, so that no name of ours can capture one of the student's.
 target_link_options(pmpp-worker PRIVATE
   LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/child/exports.list)
 pmpp_place(pmpp-worker lib/pmpp)

@@ -131,6 +131,12 @@ void trace_message(const char* call, bool receives) {
   trace_on_host(receives ? Operation::Kind::receive : Operation::Kind::send, call);
 }
 
+void trace_stage(const char* name, double seconds) {
+  const std::lock_guard lock(runtime().mutex);
+  trace({.kind = Operation::Kind::stage, .name = name, .end = seconds},
+        {0, runtime().timeline.host().clock});
+}
+
 int locate(char* file, std::size_t size) {
   const std::lock_guard lock(runtime().mutex);
   const SourceLine where = runtime().lines.current();
@@ -165,9 +171,10 @@ void begin_if_needed() {
 
 extern "C" [[gnu::visibility("default")]] const pmpp::simulator::Control* pmpp_simulator_control() {
   namespace simulator = pmpp::simulator;
-  static constexpr simulator::Control control{
-      simulator::begin,         simulator::add_argument, simulator::read_argument,
-      simulator::end,           simulator::begin_trace,  simulator::end_trace,
-      simulator::trace_message, simulator::locate,       simulator::carry};
+  static constexpr simulator::Control control{simulator::begin,         simulator::add_argument,
+                                              simulator::read_argument, simulator::end,
+                                              simulator::begin_trace,   simulator::end_trace,
+                                              simulator::trace_message, simulator::trace_stage,
+                                              simulator::locate,        simulator::carry};
   return &control;
 }

@@ -26,6 +26,7 @@ Reply Server::handle(const Start& request) {
   if (request.simulated) {
     const Library simulator(request.libraries.front(), true);
     simulator_ = simulator.function<const simulator::Control*()>(simulator::control_symbol)();
+    watch().simulator = simulator_;
   } else {
     gpu_ = cuda::choose_gpu(request.rank);
     watch().pool.emplace();

@@ -85,11 +85,11 @@ int Trace::copy(bool to_device, std::size_t bytes, void* stream,
               queue);
 }
 
-void Trace::add_on_host(Kind kind, const char* name) {
+void Trace::add_on_host(Kind kind, const char* name, double seconds) {
   const std::lock_guard lock(mutex_);
   if (entries_.size() >= most_operations) return;
   const double now = clock_.seconds();
-  entries_.push_back({{.kind = kind, .name = name, .start = now, .end = now}});
+  entries_.push_back({{.kind = kind, .name = name, .start = now - seconds, .end = now}});
 }
 
 void Trace::begin_message(const char* call, bool receives) {
@@ -101,6 +101,10 @@ void Trace::end_message() {
   for (; open_messages_ < entries_.size(); ++open_messages_) {
     entries_[open_messages_].operation.end = clock_.seconds();
   }
+}
+
+void Trace::add_stage(const char* name, double seconds) {
+  add_on_host(Kind::stage, name, seconds);
 }
 
 void Trace::note_return() {

@@ -24,6 +24,8 @@ class Trace {
   int copy(bool to_device, std::size_t bytes, void* stream, const std::function<int()>& queue);
   void begin_message(const char* call, bool receives);
   void end_message();
+  /// A stage of host code that has just ended.
+  void add_stage(const char* name, double seconds);
   void note_return();
 
   /// Once the device is idle.
@@ -39,7 +41,7 @@ class Trace {
 
   int time(Entry entry, void* stream, const std::function<int()>& queue);
   void* record(void* stream);
-  void add_on_host(Operation::Kind kind, const char* name);
+  void add_on_host(Operation::Kind kind, const char* name, double seconds = 0);
 
   std::mutex mutex_;
   std::vector<void*> events_;

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "grader/simulator/control.hpp"
 #include "grader/worker/child/pool.hpp"
 #include "grader/worker/child/trace.hpp"
 #include "grader/worker/protocol.hpp"
@@ -21,6 +22,7 @@ struct Watch {
   bool skip_launches = false;
   std::vector<std::span<const std::byte>> outputs;
   std::optional<Trace> trace;  // during a traced call on a GPU
+  const simulator::Control* simulator = nullptr;
 
   std::mutex allocation_mutex;
   std::optional<Pool> pool;  // none on the simulator, which guards allocations itself
