@@ -68,9 +68,11 @@ __global__ void attend_to_chunk(const float2* query, const float2* key_cache,
 __global__ void join_chunks(const Part* parts, float* output, int chunks) {
   parts += blockIdx.x * chunks;
   float overall = -INFINITY;
+#pragma unroll 16  // so that many loads are in flight
   for (int i = 0; i < chunks; ++i) overall = fmaxf(overall, parts[i].largest);
 
   float total = 0.0f, result = 0.0f;
+#pragma unroll 16
   for (int i = 0; i < chunks; ++i) {
     float weight = __expf(parts[i].largest - overall);
     total += weight * parts[i].sum;
