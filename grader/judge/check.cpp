@@ -204,7 +204,9 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   const auto launch = std::launch::async;
   const bool gpu_wanted = options.device != DeviceChoice::simulator;
   const bool gpu_likely = gpu_wanted && last_seen_capability();
-  if (!options.batch) submission.cases.prepare_ahead(std::min(options.last_tier, gpu_likely ? Tier::large : Tier::medium));
+  if (!options.batch)
+    submission.cases.prepare_ahead(
+        std::min(options.last_tier, gpu_likely ? Tier::large : Tier::medium));
   auto examining = std::async(launch, enter_simulator, std::cref(submission));
 
   const auto start_reference = [&] {
