@@ -40,6 +40,7 @@ class Check final : public Command {
     const std::vector<Target> targets = choose(study);
     CheckOptions settings{.device = device(), .seed = seed(), .timed = !untimed_, .model = model()};
     settings.picture_folder = "pmpp-pictures";
+    settings.show_planted_bug = targets.size() == 1;
     settings.time_limit_seconds = time_limit_.value_or(settings.time_limit_seconds);
     if (!(settings.time_limit_seconds > 0)) throw UsageError("--time-limit must be above 0.");
 

@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/study_pages.hpp"
 #include "cli/terminal.hpp"
+#include "grader/course/stubs.hpp"
 #include "grader/report/busy_line.hpp"
 #include "grader/study/save_watcher.hpp"
 
@@ -115,6 +116,7 @@ class Sitting {
 
   void focus(const Exercise& exercise) {
     check_.reset();
+    keeps_screen_ = false;
     exercise_ = &exercise;
     saves_.focus(exercise);
   }
@@ -130,7 +132,12 @@ class Sitting {
         opens
             ? "Each save is checked. Press c for this chapter's opening page, and s for the lesson."
             : "Each save is checked. Press s for the whole lesson.");
+    if (has_unseen_bug()) page.paragraph("A check shows what its bug does, and r starts one.");
     page.line();
+  }
+
+  bool has_unseen_bug() const {
+    return has_planted_bug(*exercise_) && study_.state(*exercise_) == State::not_started;
   }
 
   void go_to(const Exercise& exercise) {
@@ -138,6 +145,9 @@ class Sitting {
     introduce(exercise, "");
     const State state = study_.state(exercise);
     if (state == State::started || state == State::failing || state == State::edited) start_check();
+    if (!has_unseen_bug()) return;
+    start_check();
+    keeps_screen_ = true;
   }
 
   // Saving another exercise goes there, unless it was only its stub that arrived.
@@ -157,7 +167,7 @@ class Sitting {
 
   void finish_check(int status) {
     constexpr int not_judged = 3;
-    clear_screen();
+    keeps_screen_ ? show_prompt("") : clear_screen();
     write_raw(check_->printed() + '\n');
     check_.reset();
     study_.refresh();
@@ -179,6 +189,7 @@ class Sitting {
   SaveWatcher saves_;
   const Exercise* exercise_;
   std::optional<BackgroundCheck> check_;
+  bool keeps_screen_ = false;  // the running check's report goes below the introduction
   std::string prompt_;
 };
 

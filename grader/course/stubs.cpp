@@ -67,6 +67,10 @@ bool is_untouched_stub(const Course& course, const Exercise& exercise, const fs:
          token_digest(read_file(stub)) == token_digest(text);
 }
 
+bool has_planted_bug(const Exercise& exercise) {
+  return contains(exercise.id, "-fix-");
+}
+
 std::string stub_record(const Course& course) {
   std::string record;
   for (const Exercise& exercise : course.exercises) {

@@ -16,6 +16,9 @@ bool is_recorded(const Course& course, const Exercise& exercise);
 bool is_untouched_stub(const Course& course, const Exercise& exercise, const fs::path& file,
                        std::string_view text);
 
+/// Whether the stub is a whole program with a bug to find, as its `fix-` says.
+bool has_planted_bug(const Exercise& exercise);
+
 /// The contents that data/stubs.txt should have for the stubs as they are now.
 std::string stub_record(const Course& course);
 fs::path stub_record_file(const Course& course);

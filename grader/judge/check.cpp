@@ -288,6 +288,13 @@ Result check(const Course& course, const Exercise& exercise, const fs::path& fil
                 .device = gpu_expected ? DeviceKind::gpu : DeviceKind::simulator};
   try {
     if (!options.judge_stub && is_untouched_stub(course, exercise, file, source.text())) {
+      if (options.show_planted_bug && has_planted_bug(exercise)) {
+        CheckOptions as_answer = options;
+        as_answer.judge_stub = true;
+        as_answer.timed = false;
+        Result judged = check(course, exercise, file, as_answer);
+        if (judged.verdict == Verdict::fail) result = std::move(judged);
+      }
       result.verdict = Verdict::not_started;
       return result;
     }

@@ -29,6 +29,7 @@ struct CheckOptions {
   fs::path picture_folder;  // an image exercise gets a folder of PNG files in it; none if empty
   bool each_size = false;   // whether smaller sizes are timed too
   Tier last_tier = Tier::large;
+  bool show_planted_bug = false;  // whether an untouched `fix-` stub gets its findings too
   std::optional<BatchSetting> batch;
 };
 

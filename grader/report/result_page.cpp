@@ -115,8 +115,14 @@ void print_headline(Page& page, const Result& result) {
 void print_result(Page& page, const Result& result) {
   print_headline(page, result);
   if (result.verdict == Verdict::not_started) {
-    page.line("  Read " + result.lesson_file).line("  Then fill in each TODO in " + result.file);
-    return;
+    page.line("  Read " + result.lesson_file);
+    if (result.findings.empty()) {
+      page.line("  Then fill in each TODO in " + result.file);
+      return;
+    }
+    page.line("  Then find the bug in " + result.file)
+        .line()
+        .line("What the bug does", Tone::strong);
   }
   if (result.verdict != Verdict::compile_error) print_cases(page, result);
   if (result.verdict == Verdict::ungraded) page.line().explain(*result.obstacle, 2);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "grader/support/text.hpp"
+#include "grader/toolchain/compile_advice.hpp"
 #include "grader/toolchain/setup_faults.hpp"
 
 namespace pmpp {
@@ -110,6 +111,8 @@ std::vector<Finding> read_diagnostics(const Build& build,
       if (repeated || (!error && (!located || !build.succeeded))) continue;
       if (const auto fault = recognise_setup_fault(finding->message)) {
         finding->advice = fmt::format("{} {}", fault->what(), fault->remedy());
+      } else if (error) {
+        finding->advice = advise_on_compile_error(finding->message);
       }
       awaiting_place = !located;
       findings.push_back(std::move(*finding));

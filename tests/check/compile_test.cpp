@@ -110,3 +110,29 @@ TEST_CASE("a stub is not started, whatever its comments and spacing") {
   CHECK(ran.verdict() == "not-started");
   CHECK(ran.status == 1);
 }
+
+TEST_CASE("an untouched stub with a planted bug shows it, and is still not started") {
+  const Desk desk;
+  const Ran alone = desk.run({"check", "ch04-fix-barrier", "--device", "sim", "--json"});
+  CHECK(alone.verdict() == "not-started");
+  CHECK(alone.status == 1);
+  CHECK_CONTAINS(alone.causes(), "barrier divergent-barrier");
+  CHECK_CONTAINS(desk.run({"check", "ch04-fix-barrier", "--device", "sim"}).out,
+                 "What the bug does");
+  CHECK(desk.run({"check", "ch04-fix-barrier", "ch04-barrier", "--json"}).errors().empty());
+}
+
+TEST_CASE("a newcomer's compiler errors get advice") {
+  using Example = std::pair<std::string, const char*>;
+  const auto [statement, words] = GENERATE(
+      Example{"*x = blockId.x;", "Did you mean blockIdx?"}, Example{"*x = threadIdx;", ".x"},
+      Example{"*x = std::min(*x, 1.0f);", "without std::"},
+      Example{"*x = twice(*x);", "__device__"},
+      Example{"__shared__ float tile[blockDim.x];", "constexpr"});
+  CHECK_CONTAINS(first_compile_error("#include <algorithm>\n"
+                                     "float twice(float x) { return 2 * x; }\n"
+                                     "__global__ void kernel(float* x) { " +
+                                     statement + " }")
+                     .advice,
+                 words);
+}

@@ -66,6 +66,15 @@ test_watch_has_keys_and_follows_any_save() {
   shows "Next: ch03-grayscale"
 }
 
+test_watch_shows_a_planted_bug_below_the_introduction() {
+  expect 0 pmpp init "$scratch/whole" --course "$repository"
+  open_terminal
+  type_line "cd $scratch/whole && pmpp watch ch04-fix-barrier --device sim"
+  shows "error: barrier"
+  holds out "NOT STARTED"
+  holds out "Each save is checked."
+}
+
 test_a_newer_save_cancels_the_running_check() {
   local first
   enter_workspace
