@@ -272,8 +272,36 @@ void Trial::run_through(Tier last) {
     if (!outcome_.is_clean() || (wrong_output_ && planned.tier > Tier::small)) break;
     outcome_.cases[next_case_].reason = reason_to_skip(planned);
     if (outcome_.cases[next_case_].reason.empty()) run_case(planned);
+    look_beyond_one_warp();
   }
   report_wrong_output();
+}
+
+// In a case that fits one warp, a missing barrier looks like trust in lockstep. If a larger case
+// shows the same line racing between warps, that is the better explanation.
+void Trial::look_beyond_one_warp() {
+  const auto narrow = std::ranges::find(outcome_.findings, "lockstep", &Finding::cause);
+  if (narrow == outcome_.findings.end() || narrow->severity != Severity::error) return;
+  const auto is_wider = [&](const Finding& other) {
+    const auto is_here = [&](const RelatedLine& line) {
+      return line.where.line == narrow->where.line;
+    };
+    return other.kind == "race" && other.severity == Severity::error && other.cause != "lockstep" &&
+           (other.where.line == narrow->where.line || std::ranges::any_of(other.related, is_here));
+  };
+  const std::vector<Case>& cases = submission_.cases.cases();
+  for (std::size_t i = next_case_ + 1; i < cases.size() && cases[i].tier <= Tier::counted; ++i) {
+    if (!session_) return;
+    std::optional<Attempt> made = attempt(cases[i], plan_call(cases[i], 0));
+    if (!made) return;
+    const auto wider = std::ranges::find_if(made->simulation.findings, is_wider);
+    if (wider == made->simulation.findings.end()) continue;
+    submission_.source.locate(*wider, module_.build.built_in);
+    wider->case_name = cases[i].name;
+    *narrow = std::move(*wider);
+    outcome_.cases[i].status = Status::failed;
+    return;
+  }
 }
 
 void Trial::report_wrong_output() {

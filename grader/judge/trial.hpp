@@ -83,6 +83,7 @@ class Trial {
   void run_case(const Case& planned);
   void keep_wrong_call(const Case& planned, const Attempt& wrong);
   void investigate(const Case& planned, const Attempt& wrong);
+  void look_beyond_one_warp();
   void report_wrong_output();
   void add_finding(Finding finding, const Case* planned);
 

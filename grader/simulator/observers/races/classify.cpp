@@ -26,8 +26,8 @@ struct Sides {
   Distance apart;
 };
 
-Mistake classify_update(const Sides& sides) {
-  if (sides.store_origin.is_under_lock) return Mistake::unfenced_lock;
+Mistake classify_update(const Sides& sides, const Habits& habits) {
+  if (sides.store_origin.is_under_lock && habits.has_seen_unlock()) return Mistake::unfenced_lock;
   if (sides.store_origin.is_conditional) return Mistake::check_then_set;
   return sides.apart == Distance::grid ? Mistake::lost_update_between_blocks : Mistake::lost_update;
 }
@@ -44,8 +44,10 @@ Mistake classify_store_and_load(const Sides& sides) {
   const bool feeds_store =
       sides.store_origin.is_in_place &&
       sides.other_origin.line->where.line <= sides.store_origin.line->where.line;
-  if (!feeds_store) return Mistake::overwrite_before_barrier;
-  return sides.other.follows_store ? Mistake::missing_barrier_between_steps : Mistake::in_place;
+  // The reader has just done a step in place itself, and now wants that step's results.
+  if (sides.store_origin.is_in_place && sides.other.follows_store)
+    return Mistake::missing_barrier_between_steps;
+  return feeds_store ? Mistake::in_place : Mistake::overwrite_before_barrier;
 }
 
 }  // namespace
@@ -86,7 +88,7 @@ Mistake classify(const Conflict& conflict, Ordered ordered, bool was_signalled,
   if (sides.store.kind != AccessKind::store) {
     return in_grid ? Mistake::read_by_other_block : Mistake::read_during_atomics;
   }
-  if (sides.both_update()) return classify_update(sides);
+  if (sides.both_update()) return classify_update(sides, habits);
   if (sides.other.kind == AccessKind::atomic) {
     return in_grid ? Mistake::clear_by_other_block : Mistake::clear_during_atomics;
   }

@@ -53,6 +53,7 @@ void Habits::begin_launch(const Launch& launch) {
   origins_.assign(1, {});
   origin_numbers_.clear();
   peeks_.clear();
+  has_seen_unlock_ = false;
 }
 
 void Habits::begin_block(const BlockId& block) {
@@ -101,6 +102,7 @@ Access Habits::describe(const MemoryAccess& access, Time phase_start) {
     record.is_block_scoped = access.scope == Scope::block;
   }
 
+  watch_for_unlock(access, warp);
   if (access.kind == AccessKind::load) {
     warp.loaded |= object_bit;
     warp.loads.add(access, record.origin, warp.branches);
@@ -117,6 +119,11 @@ Access Habits::describe(const MemoryAccess& access, Time phase_start) {
     describe_atomic(access, warp, record);
   }
   return record;
+}
+
+void Habits::watch_for_unlock(const MemoryAccess& access, const Warp& warp) {
+  if (access.object != warp.swapped || access.kind == AccessKind::load) return;
+  has_seen_unlock_ |= access.site.line != warp.swapped_at || access.operation != warp.swapped_by;
 }
 
 void Habits::describe_store(const MemoryAccess& access, Warp& warp, Access& record) {
@@ -146,6 +153,11 @@ void Habits::describe_atomic(const MemoryAccess& access, Warp& warp, Access& rec
   }
   warp.has_swapped =
       access.operation == AtomicOperation::cas || access.operation == AtomicOperation::exch;
+  if (warp.has_swapped) {
+    warp.swapped = access.object;
+    warp.swapped_at = access.site.line;
+    warp.swapped_by = access.operation;
+  }
   if (only_reads(access)) {
     record.kind = AccessKind::load;
   } else {

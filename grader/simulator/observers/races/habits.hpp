@@ -43,6 +43,9 @@ class Habits {
   [[nodiscard]] bool is_peek(const Access& access) const {
     return access.kind == AccessKind::load && peeks_.contains(origin(access).line);
   }
+  /// Whether any warp has gone on to write the object that it swapped, as a lock's owner does.
+  /// Without that, a compare-and-swap only picks a winner.
+  [[nodiscard]] bool has_seen_unlock() const { return has_seen_unlock_; }
 
  private:
   /// The elements that one recent instruction reached.
@@ -72,6 +75,9 @@ class Habits {
     std::uint32_t branches = 0;
     LaneMask just_fenced = 0;  // and has stored nothing since
     bool has_swapped = false;
+    const Object* swapped = nullptr;  // by its last exchange or compare-and-swap
+    const Line* swapped_at = nullptr;
+    AtomicOperation swapped_by = AtomicOperation::none;
     Recent loads;
     Recent atomics;
   };
@@ -80,6 +86,7 @@ class Habits {
     return warps_[site.block->slot * warps_per_block_ + site.warp];
   }
   std::uint32_t find_origin(const MemoryAccess& access);
+  void watch_for_unlock(const MemoryAccess& access, const Warp& warp);
   void describe_store(const MemoryAccess& access, Warp& warp, Access& record);
   void describe_atomic(const MemoryAccess& access, Warp& warp, Access& record);
 
@@ -89,6 +96,7 @@ class Habits {
   std::map<std::pair<const Instruction*, const Line*>, std::uint32_t> origin_numbers_;
   std::vector<std::uint32_t> last_origins_;  // by instruction: a guess that saves a search
   std::set<const Line*> peeks_;
+  bool has_seen_unlock_ = false;
 };
 
 }  // namespace pmpp::simulator::races
