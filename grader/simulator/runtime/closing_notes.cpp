@@ -24,6 +24,19 @@ std::optional<Finding> suspect_count_as_size(const Object& object, std::uint64_t
       .related = life_of(object)};
 }
 
+// Memory that `solve` allocates once and keeps is no leak. A line that leaves some behind in two
+// calls running is.
+bool piles_up(const SourceLine& line) {
+  Runtime& state = runtime();
+  if (state.device.settings().is_whole_program) return true;
+  const std::deque<Object>& objects = state.device.memory().objects();
+  for (std::size_t id = state.history.first_object_before; id < state.history.first_object; ++id) {
+    const SourceLine& other = objects[id].allocated_at;
+    if (!objects[id].freed && other.line == line.line && other.file == line.file) return true;
+  }
+  return false;
+}
+
 void note_leaks() {
   const Runtime& state = runtime();
   const std::deque<Object>& objects = runtime().device.memory().objects();
@@ -33,7 +46,7 @@ void note_leaks() {
   for (std::size_t id = state.history.first_object; id < objects.size(); ++id) {
     const Object& object = objects[id];
     const SourceLine& line = object.allocated_at;
-    if (object.freed || !is_programs_own(object) || line.line == 0) continue;
+    if (object.freed || !is_programs_own(object) || line.line == 0 || !piles_up(line)) continue;
     bytes += object.size;
     if (++count == 1) leak.where = line;
     const auto is_here = [&](const SourceLine& other) {

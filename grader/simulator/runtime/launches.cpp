@@ -40,9 +40,10 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
 std::optional<Refusal> check_shape(const api::Dimensions& grid, const api::Dimensions& block) {
   constexpr Status status = Status::invalid_configuration;
   if (volume(grid) == 0) {
-    return Refusal{status, "empty-grid", fmt::format("its grid has {} blocks", shape(grid)),
-                   "A grid cannot be empty. Integer division rounds down: how many blocks does a "
-                   "size smaller than one block get?"};
+    return Refusal{
+        status, "empty-grid", fmt::format("its grid has {} blocks", shape(grid)),
+        "A grid cannot be empty. Integer division rounds down: how many blocks does a "
+        "size smaller than one block get? And where there may be no work at all, skip the launch."};
   }
   if (volume(block) == 0 || volume(block) > device::threads_per_block ||
       block.z > device::block_depth) {

@@ -66,6 +66,7 @@ struct Trace {
 /// What one report's closing notes are made from.
 struct History {
   std::size_t first_object = 0;
+  std::size_t first_object_before = 0;  // of the previous call of `solve`
   std::map<std::pair<std::uint32_t, Way>, ShortTransfer> transfers;  // by object id
   bool input_was_sent = false;
   bool output_may_be_seen = false;

@@ -37,7 +37,8 @@ void begin_report(const SimulationSettings& settings) {
   if (settings.examine) state.device.add_observer(state.guard.make_observer());
   state.reporter = Reporter(state.device.report(), settings.report_file);
   state.lines.set_student_folders(settings.student_folders);
-  state.history = {.first_object = state.device.memory().objects().size()};
+  state.history = {.first_object = state.device.memory().objects().size(),
+                   .first_object_before = state.history.first_object};
   state.context.fault = host_thread().last_error = Status::success;
   state.context.fault_is_known = false;
 }

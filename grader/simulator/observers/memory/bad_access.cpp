@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "grader/simulator/observers/memory/checks.hpp"
 #include "grader/support/text.hpp"
@@ -92,6 +93,11 @@ class Overrun {
     return is_flat(launch_) ? reach_ % threads_ == 0 : count_ % threads_ != 0;
   }
 
+  [[nodiscard]] bool is_by_spare_block() const {
+    return is_flat(launch_) && access_.block_number != 0 && access_.thread_number == 0 &&
+           access_.by_last_thread && std::cmp_equal(access_.offset, access_.object->size);
+  }
+
   [[nodiscard]] Diagnosis in_dynamic_shared() const {
     if (access_.object->size == 0) {
       return {"dynamic-shared-omitted",
@@ -111,6 +117,14 @@ class Overrun {
   }
 
   [[nodiscard]] Diagnosis in_global() const {
+    if (is_by_spare_block()) {
+      return {"spare-blocks",
+              fmt::format(
+                  "Block {} begins just where the array ends, so it has no element of its own. "
+                  "Does the launch, <<<blocks, threads in each>>>, have too many blocks? Or does "
+                  "each block start too far on?",
+                  access_.block_number)};
+    }
     if (is_by_spare_threads()) {
       return {"spare-threads",
               "The grid is rounded up to whole blocks, so the last block has spare threads that "
@@ -126,7 +140,8 @@ class Overrun {
               "Which dimension does x cover, and how long is a row? Check each coordinate against "
               "its own limit, a neighbour's too."};
     }
-    if (is_far()) {
+    // A few elements too far is twice the size of a tiny array.
+    if (is_far() && reach_ > count_ + warp_size) {
       return {"far-overrun",
               "That is far beyond the end, so look at the formula and not just its limit: is "
               "something multiplied twice, or by the wrong size, or is the array smaller than the "
@@ -221,7 +236,8 @@ Diagnosis diagnose(const BadAccess& access, const Launch& launch, const ObjectVi
           ? "The first threads of a block have no neighbour before them. Should they skip this, "
             "or does the tile need a halo that shifts every index?"
           : "The first elements have no neighbour before them. What should happen at that edge? "
-            "If the index was read from an array, can it be a marker such as -1 for padding?"};
+            "If the index was read from an array, can it be a marker such as -1 for padding? "
+            "If it counts from a middle, as -radius does, must it be shifted to start at 0?"};
 }
 
 }  // namespace
