@@ -149,10 +149,25 @@ Finding describe_miss(const LessonCheck& check, const std::vector<LessonMeasure>
   return {.kind = "lesson", .cause = "technique", .message = message + '.', .advice = check.advice};
 }
 
+// "barriers per block" becomes "barrier per block". What is counted comes before any preposition.
+std::string singular(std::string_view what) {
+  std::vector<std::string> words;
+  bool is_counted = true;
+  for (std::string_view word : split(what, ' ')) {
+    is_counted &= !contains(" between for in of on per to ", fmt::format(" {} ", word));
+    if (is_counted && word.ends_with('s') && !word.ends_with("ss"))
+      word.remove_suffix(word.ends_with("ches") || word.ends_with("sses") ? 2 : 1);
+    words.emplace_back(word);
+  }
+  return join(words, " ");
+}
+
 }  // namespace
 
 std::string LessonMeasure::value_text() const {
-  return figure(value) + (what.starts_with('%') ? "" : " ") + what;
+  const std::string number = figure(value);
+  if (what.starts_with('%')) return number + what;
+  return number + ' ' + (number == "1" ? singular(what) : what);
 }
 
 std::string LessonMeasure::bound_text() const {

@@ -144,8 +144,9 @@ std::string judge_residual(const Arguments& results) {
   if (residual <= allowed_residual) return {};
   if (!std::isfinite(residual)) return "x holds a NaN or an infinity.";
   char text[128];
-  std::snprintf(text, sizeof text, "x is no solution: |b - A x| is %.2g of |b|, and may be %.0e.",
-                residual, allowed_residual);
+  std::snprintf(text, sizeof text,
+                "x is no solution: |b - A x| is %.2g times |b|. The limit is %.0e times.", residual,
+                allowed_residual);
   return text;
 }
 

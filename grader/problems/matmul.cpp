@@ -1,6 +1,6 @@
 // c = a b for row-major matrices: a is m x k, b is k x n, and c is m x n.
 // "matmul-half" is the same with inputs that half precision holds exactly, for tensor cores.
-#include "grader/problems/problem.hpp"
+#include "grader/problems/matmul_mistakes.hpp"
 
 namespace pmpp {
 namespace {
@@ -64,23 +64,6 @@ void generate_for_half(const Shape& shape, CaseBuilder& arguments) {
                 [](Random& random) { return std::round(64 * random.signed_real()) / 64; });
 }
 
-std::optional<Mistake> diagnose(const WrongResults& wrong) {
-  const auto a = wrong.arguments.input<float>("a");
-  const auto b = wrong.arguments.input<float>("b");
-  const std::size_t m = wrong.arguments.scalar<int>("m");
-  const std::size_t k = wrong.arguments.scalar<int>("k");
-  const auto column_major = [&](std::size_t index) {
-    double sum = 0;
-    for (std::size_t i = 0; i < k; ++i) sum += double{a[i * m + index % m]} * b[index / m * k + i];
-    return sum;
-  };
-  if (!wrong.follow(column_major)) return std::nullopt;
-  return Mistake{"column-major",
-                 "This is the product that you get if all three arrays are column-major, as cuBLAS "
-                 "takes them to be. They are row-major. What does a row-major matrix look like to "
-                 "code that reads it by columns?"};
-}
-
 std::vector<Answer> answers(const Arguments& arguments) {
   const auto a = arguments.input<float>("a");
   const auto b = arguments.input<float>("b");
@@ -99,7 +82,7 @@ std::vector<Answer> answers(const Arguments& arguments) {
     }
     return Expected{sum, exact ? 0 : sum_tolerance(k, magnitude)};
   };
-  return {{.output = "c", .at = at, .diagnose = diagnose}};
+  return {{.output = "c", .at = at, .diagnose = diagnose_product}};
 }
 
 // Works through b in panels that stay in the cache while every row of a uses them.

@@ -1,6 +1,6 @@
 // c[i][j] = row i of a times row j of b, which is a times the transpose of b. All are row-major:
 // a is m x k, b is n x k, and c is m x n.
-#include "grader/problems/problem.hpp"
+#include "grader/problems/matmul_mistakes.hpp"
 
 namespace pmpp {
 namespace {
@@ -66,7 +66,12 @@ std::vector<Answer> answers(const Arguments& arguments) {
   const auto plain = [=](std::size_t i) {
     return dot_product(&a[i / n * k], &b[i % n], n, k).value;
   };
+  const auto cut_short = [=](std::size_t i) {
+    return dot_product(&a[i / n * k], &b[i % n * k], 1, k - 1).value;
+  };
   const auto diagnose = [=](const WrongResults& wrong) -> std::optional<Mistake> {
+    // One term after whole tiles is just as likely a partial tile that was dropped.
+    if (k % 8 != 1 && wrong.follow(cut_short)) return last_term_dropped();
     if (!wrong.follow(plain)) return std::nullopt;
     return Mistake{"plain-product",
                    "c is the ordinary product, with b read as k rows of n. Here b has n rows of k, "

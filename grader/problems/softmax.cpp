@@ -46,6 +46,22 @@ void generate(const Shape& shape, CaseBuilder& arguments) {
   arguments.scalar("columns", columns);
 }
 
+std::optional<Mistake> diagnose(const WrongResults& wrong) {
+  if (std::optional<Mistake> mistake = diagnose_exponent_range(wrong)) return mistake;
+  const std::size_t columns = wrong.arguments.scalar<int>("columns");
+  bool is_off = false;
+  for (std::size_t first = 0; first < wrong.actual.size(); first += columns) {
+    double sum = 0;
+    for (const double share : wrong.actual.subspan(first, columns)) sum += share;
+    if (!std::isfinite(sum) || sum <= 0) return std::nullopt;
+    is_off |= std::abs(sum - 1) > 0.02;
+  }
+  if (!is_off) return std::nullopt;
+  return Mistake{"rows-not-normalised",
+                 "Some rows do not add up to 1, so look at what they are divided by. Does that sum "
+                 "include every score, and is it corrected whenever the maximum grows?"};
+}
+
 std::vector<Answer> answers(const Arguments& arguments) {
   const auto input = arguments.input<float>("input");
   const std::size_t columns = arguments.scalar<int>("columns");
@@ -61,7 +77,7 @@ std::vector<Answer> answers(const Arguments& arguments) {
     const double share = std::exp(input[i] - log_of_sum(i / columns));
     return Expected{share, relative * share + 1e-37};
   };
-  return {{.output = "output", .at = at, .diagnose = diagnose_exponent_range}};
+  return {{.output = "output", .at = at, .diagnose = diagnose}};
 }
 
 void run_on_cpu(const Arguments& arguments, CpuRun& cpu) {

@@ -59,12 +59,14 @@ void softmax_on_cpu(float* scores, std::size_t count) {
 
 std::optional<Mistake> diagnose_exponent_range(const WrongResults& wrong) {
   const Shape& shape = wrong.arguments.shape;
-  const auto is_nan = [](double value) { return std::isnan(value); };
-  if (!has_extreme_scores(shape) || !std::ranges::all_of(wrong.actual, is_nan)) return std::nullopt;
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (!has_extreme_scores(shape) || std::ranges::any_of(wrong.actual, is_finite))
+    return std::nullopt;
   return Mistake{"exponent-range",
                  "The scores of this case are very large or very negative. expf is infinite above "
                  "88 and 0 below -104, and either makes the division NaN. Do you subtract the true "
-                 "maximum first, also when it is negative?"};
+                 "maximum first, also when it is negative? If ordinary scores give NaN too, look "
+                 "for infinity minus infinity."};
 }
 
 void generate_queries(CaseBuilder& arguments, const Shape& shape, std::string_view name,

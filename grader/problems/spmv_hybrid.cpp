@@ -56,10 +56,13 @@ struct Hybrid {
                 arguments.input<float>("coo_values").first(count)};
   }
 
-  RowSum table_sum(std::size_t first, std::size_t stride) const {
+  /// Code may pass over a slot whose column is below `least_column`, or stop there.
+  RowSum table_sum(std::size_t first, std::size_t stride, bool stops = false,
+                   int least_column = 0) const {
     RowSum sum;
     for (std::size_t slot = 0, i = first; slot < width; ++slot, i += stride) {
-      if (columns[i] != padding) sum.add(values[i], x[columns[i]]);
+      if (columns[i] < least_column && stops) break;
+      if (columns[i] >= least_column) sum.add(values[i], x[columns[i]]);
     }
     return sum;
   }
@@ -98,9 +101,21 @@ std::optional<Mistake> diagnose(const WrongResults& wrong) {
                    "Short rows also have their padding added in, as if it lay in column 0. A row "
                    "stops at its first padding slot, whose value need not be zero."};
   }
-  if (wrong.follow([&](std::size_t row) {
-        return matrix.with_overflow(row, matrix.table_sum(row * matrix.width, 1)).sum;
-      })) {
+  const auto reads_table = [&](std::size_t row_stride, std::size_t slot_stride, int least_column) {
+    return std::ranges::any_of(std::array{false, true}, [&](bool stops) {
+      return wrong.follow([&](std::size_t row) {
+        return matrix
+            .with_overflow(row,
+                           matrix.table_sum(row * row_stride, slot_stride, stops, least_column))
+            .sum;
+      });
+    });
+  };
+  if (reads_table(1, matrix.m, 1)) {
+    return Mistake{"column-zero-skipped",
+                   "Entries in column 0 are taken for padding. Only -1 marks that."};
+  }
+  if (reads_table(matrix.width, 1, 0)) {
     return Mistake{"row-major-table",
                    "You read the table as if each row's slots lay side by side. It holds slot 0 "
                    "of every row first: how far apart are two slots of one row?"};

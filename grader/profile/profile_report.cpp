@@ -36,7 +36,8 @@ void remark_on_accesses(const Counts& counts, const std::string& kind,
     const double ideal = count("global", "ideal_sectors");
     const bool is_waste = sectors >= 1.5 * ideal;
     remarks.push_back(
-        {fmt::format("{}, {:.3g} sectors each{}", requests("global"), sectors / global,
+        {fmt::format("{}, {:.3g} {} each{}", requests("global"), sectors / global,
+                     sectors == global ? "sector" : "sectors",
                      is_waste ? fmt::format(" where {:.3g} would do", ideal / global) : ""),
          is_waste});
   }
@@ -92,10 +93,11 @@ void print_launch(Page& page, const KernelProfile& kernel) {
   const LaunchRecord& record = kernel.record;
   const std::uint64_t launches = count_of(record.counts, "launches");
   page.line().put(printable(record.name, longest_text), Tone::strong);
-  page.line(
-      fmt::format("  {}{} blocks of {} threads",
-                  launches > 1 ? fmt::format("{} launches, the costliest with ", launches) : "",
-                  shape_text(record.grid), shape_text(record.block)));
+  page.line(fmt::format(
+      "  {}{} {} of {} {}",
+      launches > 1 ? fmt::format("{} launches, the costliest with ", launches) : "",
+      shape_text(record.grid), record.grid == Index3{1, 1, 1} ? "block" : "blocks",
+      shape_text(record.block), record.block == Index3{1, 1, 1} ? "thread" : "threads"));
   const Resources resources = kernel.resources.value_or(Resources{});
   page.line(fmt::format("  {} registers a thread, {} of shared memory a block",
                         kernel.resources ? std::to_string(resources.registers) : "unknown",

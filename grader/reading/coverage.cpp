@@ -13,6 +13,11 @@ std::size_t volume(const Index3& size) {
   return std::size_t{size[0]} * size[1] * size[2];
 }
 
+// "column" or "3 columns", to follow "the last".
+std::string last_few(std::size_t count, const char* noun) {
+  return count == 1 ? noun : counted(count, noun);
+}
+
 // How many leading elements are right, if hardly any are after them.
 std::optional<std::size_t> right_beginning(const Output& output) {
   std::size_t right = 0;
@@ -48,7 +53,7 @@ Mistake same_elements(const Output& output, const Launch& launch) {
 Mistake describe_tail(const Output& output, std::size_t written) {
   const std::size_t count = output.actual.size() / output.channels;
   const std::string missing = fmt::format("the last {} of {} never got a value",
-                                          counted(count - written, "element"), output.name);
+                                          last_few(count - written, "element"), output.name);
   for (const Launch& launch : output.launches) {
     const std::size_t block = volume(launch.block);
     const std::size_t threads = block * volume(launch.grid);
@@ -108,7 +113,7 @@ Mistake describe_far_edge(const Output& output, const Extents& box) {
   }
   for (std::size_t axis = box.size(); axis-- > 0;) {
     if (box[axis] == output.extents[axis]) continue;
-    missing.push_back(counted(output.extents[axis] - box[axis], output.axis_name(axis)));
+    missing.push_back(last_few(output.extents[axis] - box[axis], output.axis_name(axis)));
     if (question.empty()) question = blame_grid(output, axis, box[axis]);
   }
   if (question.empty()) {
@@ -116,8 +121,9 @@ Mistake describe_far_edge(const Output& output, const Extents& box) {
         "Does the grid reach that far? Count the outputs that one block writes, and round the "
         "number of blocks up.";
   }
-  return {"far-edge-unwritten", fmt::format("The last {} of {} never got a value. {}",
-                                            join(missing, " and "), output.name, question)};
+  return {"far-edge-unwritten",
+          fmt::format("The last {} of {} never got a value. {}", join(missing, " and the last "),
+                      output.name, question)};
 }
 
 }  // namespace

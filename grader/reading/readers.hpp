@@ -16,6 +16,8 @@ Guess read_shifted(const Output& output);
 Guess read_factor(const Output& output);
 Guess read_offset(const Output& output);
 Guess read_low_precision(const Output& output);
+Guess read_always_close(const Evidence& evidence);
+Guess read_misplaced(const Output& output);
 
 // coverage.cpp: how far from the start the output is right.
 Guess read_first_quarter(const Output& output);

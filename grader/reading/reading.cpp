@@ -57,6 +57,19 @@ Guess read_problem(const Output& output) {
   return output.mistake;
 }
 
+// With no pattern to name, say how to look for the mistake.
+std::string suggest_method(const Output& largest) {
+  if (largest.is_exact && 4 * largest.wrong_count() <= largest.actual.size()) {
+    return fmt::format(
+        "Most of {} is right. What sets the wrong elements apart? Check the first and the "
+        "last round of each loop, and every condition that leaves something out.",
+        largest.name);
+  }
+  return "Work out one wrong element of this case by hand. Then have the thread that owns it "
+         "printf "
+         "each index and value that it uses, and find the first that differs from yours.";
+}
+
 // Single values say little alone, so those of all cases are read as one array.
 Output pool(const Evidence& evidence) {
   Output pooled{.name = evidence.failures[0].name, .type = evidence.failures[0].type};
@@ -77,7 +90,9 @@ class Search {
   }
 
   const Output& largest() const { return *largest_first_.front(); }
-  Reading result() const { return found_.value_or(Reading{"wrong-values", {}, &largest()}); }
+  Reading result() const {
+    return found_.value_or(Reading{"wrong-values", suggest_method(largest()), &largest()});
+  }
 
   // Each of these does nothing once a reading has been found.
   void accept(const Guess& guess) {
@@ -159,6 +174,9 @@ Reading read(const Evidence& evidence) {
   if (evidence.failures.front().is_exact) search.try_on(evidence.failures.front(), read_gaps);
   search.accept(read_multiples(evidence));
   search.accept(read_size_limit(evidence));
+  if (search.largest().is_exact) search.try_on(search.largest(), read_misplaced);
+  if (evidence.failures.front().input_count < telling_input)
+    search.accept(read_always_close(evidence));
   return search.result();
 }
 

@@ -6,7 +6,7 @@ namespace pmpp::reading {
 
 struct Reading {
   std::string cause;
-  std::string advice;    // empty if the outputs show no pattern
+  std::string advice;
   const Output* source;  // the failure that was read, in the evidence
 };
 

@@ -50,15 +50,23 @@ double size_of(const Expected& expected) {
   return std::abs(expected.value);
 }
 
+Mistake low_precision() {
+  return {"low-precision",
+          "The values are close, but further off than rounding in this type explains. Does "
+          "something pass through half precision, a rough approximation, or a constant "
+          "with too few digits?"};
+}
+
 }  // namespace
 
 Guess read_zeros(const Output& output) {
   if (std::ranges::any_of(output.actual, [](double value) { return value != 0; })) return {};
-  return Mistake{"all-zeros",
-                 fmt::format("{} holds nothing but zero. Does the code that computes it run at "
-                             "all, and is its result stored? A factor that was never set, or an "
-                             "integer division, can turn everything into zero too.",
-                             output.name)};
+  return Mistake{
+      "all-zeros",
+      fmt::format("{} holds nothing but zero. Does the code that computes it run at "
+                  "all, and is its result stored? A factor that was never set, an "
+                  "integer division or a sum kept in an int can turn everything into zero too.",
+                  output.name)};
 }
 
 Guess read_not_a_number(const Output& output) {
@@ -153,10 +161,43 @@ Guess read_low_precision(const Output& output) {
     if (!matches(output.actual[i], {right.value, 0.01 * std::max(size_of(right), typical)}))
       return {};
   }
-  return Mistake{"low-precision",
-                 "The values are close, but further off than rounding in this type explains. Does "
-                 "something pass through half precision, a rough approximation, or a constant "
-                 "with too few digits?"};
+  return low_precision();
+}
+
+Guess read_always_close(const Evidence& evidence) {
+  const auto is_close = [](const Output& output) {
+    double largest = 0;
+    for (const Expected& right : output.expected) largest = std::max(largest, size_of(right));
+    return output.is_exact && facts_of(output.type).is_real &&
+           std::ranges::equal(output.actual, output.expected, [&](double value, Expected right) {
+             return matches(value, {right.value, 0.01 * largest});
+           });
+  };
+  if (evidence.failures.size() < fewest_wrong || !std::ranges::all_of(evidence.failures, is_close))
+    return {};
+  return low_precision();
+}
+
+Guess read_misplaced(const Output& output) {
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (!facts_of(output.type).is_real || output.actual.empty() ||
+      !std::ranges::all_of(output.actual, is_finite))
+    return {};
+  std::vector<double> actual = output.actual;
+  std::vector<Expected> expected = output.expected;
+  std::ranges::sort(actual);
+  std::ranges::sort(expected, {}, &Expected::value);
+  const double tolerance = std::ranges::max(expected, {}, &Expected::tolerance).tolerance;
+  std::size_t moved = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    if (!matches(actual[i], {expected[i].value, tolerance})) return {};
+    moved += matches(output.actual[i], {output.expected[i].value, 16 * tolerance}) ? 0 : 1;
+  }
+  if (moved < fewest_wrong) return {};
+  return Mistake{"misplaced",
+                 fmt::format("{} has all the right values, but some lie in each other's places. So "
+                             "the arithmetic works: is each result stored where it belongs?",
+                             output.name)};
 }
 
 }  // namespace pmpp::reading

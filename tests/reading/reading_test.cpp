@@ -76,6 +76,17 @@ TEST_CASE("an unwritten tail is explained by the launch") {
   CHECK_FALSE(contains(fixed_grid.advice, "rounds down"));
 }
 
+TEST_CASE("a single missing element or column is not counted") {
+  CHECK(contains(read_one(spoil(
+                              {50}, [](std::size_t i) { return i == 49; }, true))
+                     .advice,
+                 "the last element of c"));
+  CHECK(contains(read_one(spoil(
+                              {5, 9}, [](std::size_t i) { return i % 9 == 8; }, true))
+                     .advice,
+                 "The last column of c"));
+}
+
 TEST_CASE("a right beginning is read by its length") {
   const auto right_up_to = [](std::int64_t count, std::size_t end) {
     return read_one(spoil({count}, [=](std::size_t i) { return i >= end; })).cause;
@@ -215,6 +226,7 @@ TEST_CASE("random noise gets no reading") {
     const Reading reading = read_one(make_output(extents, noise, round));
     INFO("round " << round << ": " << reading.advice);
     CHECK(reading.cause == "wrong-values");
+    CHECK_FALSE(reading.advice.empty());
   }
 }
 
