@@ -30,11 +30,10 @@ std::uint64_t hash_lanes(const Instruction* at, const Frame* frame, LaneMask lan
 
 // A loop yields at its first instruction, which may still carry the line of whatever came before
 // it. The jump back is the loop's own.
-const Instruction& end_of_loop(const Frame& frame, const Instruction& at) {
+const Instruction* end_of_loop(const Frame& frame, const Instruction* at) {
   for (const Instruction& jump : frame.routine->code) {
-    if (&jump >= &at && jump.flow == Flow::branch &&
-        &jump + jump.options_as<Branch>().target == &at)
-      return jump;
+    if (&jump >= at && jump.flow == Flow::branch && &jump + jump.options_as<Branch>().target == at)
+      return &jump;
   }
   return at;
 }
@@ -47,7 +46,7 @@ struct Waiter {
     warp->enter(*path->frame, path->lanes);
     const bool waits =
         path->state == Path::State::at_barrier || path->state == Path::State::at_collective;
-    return warp->site(waits ? *path->next : end_of_loop(*path->frame, *path->next));
+    return warp->site(waits ? *path->next : *end_of_loop(*path->frame, path->next));
   }
 };
 
@@ -124,7 +123,7 @@ Stop livelock_in(Block& block) {
 
 Stop out_of_instructions(const Warp& warp, const Instruction& instruction) {
   Finding finding = finding_about(
-      warp, end_of_loop(*warp.frame, instruction), "timeout", "instruction-limit",
+      warp, *end_of_loop(*warp.frame, &instruction), "timeout", "instruction-limit",
       "The kernel was still running here at the simulator's limit of " +
           format_count(warp.grid->device.settings.instruction_limit) + " warp instructions.");
   finding.advice = "Does every loop end, for every thread?";
