@@ -123,10 +123,11 @@ void run_on_cpu(const Arguments& arguments, CpuRun& cpu) {
   const auto result = arguments.output<float>("result");
   const std::size_t height = arguments.scalar<int>("rows");
   const std::size_t width = arguments.scalar<int>("width");
-  std::vector<float> spare(result.size());
+  // Not cleared: a run that is cut short would be charged for all of that, many times over.
+  const std::unique_ptr<float[]> spare(new float[result.size()]);
   const float* from = arguments.input<float>("slab").data();
   for (int left = arguments.scalar<int>("steps"); left > 0; --left) {
-    float* to = left % 2 == 1 ? result.data() : spare.data();
+    float* to = left % 2 == 1 ? result.data() : spare.get();
     cpu.for_range(height, [&](std::size_t begin, std::size_t end) {
       step_on_cpu(from, to, height, width, begin, end);
     });
