@@ -11,6 +11,7 @@
 #include "grader/judge/estimate.hpp"
 #include "grader/judge/gpu_turn.hpp"
 #include "grader/judge/library_work.hpp"
+#include "grader/judge/miscompilation.hpp"
 #include "grader/judge/overlap.hpp"
 #include "grader/judge/pipeline.hpp"
 #include "grader/judge/ranks.hpp"
@@ -199,6 +200,25 @@ void time_on_gpu(const Course& course, const Submission& submission, Trial& tria
   if (!trial.outcome().is_clean()) take_outcome(trial, result);
 }
 
+void run_on_gpu(const Submission& submission, const CheckOptions& options, Contestant& gpu) {
+  if (!gpu.trial) return;
+  std::unique_lock<std::mutex> turn;
+  if (options.batch) turn = std::unique_lock(*options.batch->gpu_turn);
+  const GpuTurn shared(submission.toolkit, false);
+  gpu.trial->run_through(options.last_tier);
+}
+
+// True if that passed, and has taken the first trial's place.
+bool retry_unoptimised(const Submission& submission, const CheckOptions& options, Contestant& gpu,
+                       const Contestant& simulator) {
+  if (!gpu.trial || !may_be_miscompiled(*gpu.trial, simulator)) return false;
+  Contestant again = enter_gpu(submission, false);
+  run_on_gpu(submission, options, again);
+  if (!again.trial || !again.trial->outcome().is_clean()) return false;
+  gpu = std::move(again);
+  return true;
+}
+
 void judge(const Course& course, const Submission& submission, const CheckOptions& options,
            Result& result) {
   const auto launch = std::launch::async;
@@ -219,13 +239,9 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   result.gpu_name = gpu.gpu_name;
   if (options.device == DeviceChoice::gpu && gpu.obstacle) throw Error(*gpu.obstacle);
   if (gpu.trial && options.timed && !reference.valid()) reference = start_reference();
-  if (gpu.trial) {
-    std::unique_lock<std::mutex> turn;
-    if (options.batch) turn = std::unique_lock(*options.batch->gpu_turn);
-    const GpuTurn shared(submission.toolkit, false);
-    gpu.trial->run_through(options.last_tier);
-  }
+  run_on_gpu(submission, options, gpu);
   Contestant simulator = examining.get();
+  const bool miscompiled = retry_unoptimised(submission, options, gpu, simulator);
 
   // Code that needs a newer GPU than this one gets the simulator's verdict.
   if (gpu.failed_build && simulator.trial && gpu.capability < 80 &&
@@ -252,11 +268,12 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   const bool has_more_ranks = connects_gpus(submission.exercise);
   if (on_gpu && has_more_ranks && simulator.trial) simulator.trial->run_through(Tier::medium);
   if (on_gpu) add_examination(simulator, has_more_ranks, result);
+  if (miscompiled) blame_optimiser(submission, result);
   if (simulator.trial) take_counts(submission, *simulator.trial, result);
   if (verdict_of(result) == Verdict::pass) check_lesson(submission, simulator.trial.get(), result);
   follow_pipeline(submission, trial, simulator.trial.get(), options, result);
 
-  if (verdict_of(result) == Verdict::pass && options.timed && on_gpu) {
+  if (verdict_of(result) == Verdict::pass && options.timed && on_gpu && !miscompiled) {
     time_on_gpu(course, submission, trial, reference.get(), options.each_size, result);
   }
   if (verdict_of(result) == Verdict::pass && options.timed && !on_gpu) {

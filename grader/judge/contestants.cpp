@@ -48,10 +48,11 @@ std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& re
           guess == capability ? early.get() : build_for_gpu(request, capability)};
 }
 
-Contestant enter_gpu(const Submission& submission) {
+Contestant enter_gpu(const Submission& submission, bool optimise_machine_code) {
   try {
-    auto [started, module] = start_and_build(module_request(submission, submission.source),
-                                             submission.exercise.minimum_capability);
+    ModuleRequest request = module_request(submission, submission.source);
+    request.optimise_machine_code = optimise_machine_code;
+    auto [started, module] = start_and_build(request, submission.exercise.minimum_capability);
     return enter(submission, DeviceKind::gpu, std::move(started), std::move(module));
   } catch (const Error& error) {
     return {.obstacle = error};

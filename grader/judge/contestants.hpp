@@ -23,7 +23,7 @@ std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& re
                                                          int minimum_capability);
 
 /// No case has run yet.
-Contestant enter_gpu(const Submission& submission);
+Contestant enter_gpu(const Submission& submission, bool optimise_machine_code = true);
 /// The cases that the simulator examines have run.
 Contestant enter_simulator(const Submission& submission);
 

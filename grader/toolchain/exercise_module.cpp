@@ -88,6 +88,7 @@ ExerciseModule build_for_gpu(const ModuleRequest& request, int capability) {
   const LibraryFlags libraries = add_libraries(recipe, request.toolkit, request.libraries, false);
   recipe.commands = {shared_object_flags(wrapper_name) + includes + libraries.compile +
                      libraries.link + Flags{request.toolkit.code_for(capability), "-Xptxas=-v"}};
+  if (!request.optimise_machine_code) recipe.commands.front().emplace_back("-Xptxas=-O0");
   // Kernels call into NVSHMEM's own device code, and nvcc links that only if there is a runtime.
   // The worker's definitions still come before the runtime's.
   if (std::ranges::count(request.libraries, "nvshmem") > 0) {

@@ -22,6 +22,7 @@ struct ModuleRequest {
   const StudentSource& source;
   std::vector<std::string> parameter_types;  // that `solve` must have
   std::vector<std::string> libraries;
+  bool optimise_machine_code = true;
 };
 
 ExerciseModule build_for_gpu(const ModuleRequest& request, int capability);

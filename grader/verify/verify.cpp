@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "grader/judge/miscompilation.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/libraries.hpp"
 #include "grader/verify/completeness.hpp"
@@ -43,7 +44,10 @@ std::string complaint_about(const SampleAnswer& answer, const Result& result, bo
                        answer.kind, answer.cause, join(given, ", "));
   }
   if (!answer.right) return {};
-  if (!std::ranges::all_of(result.findings, expected)) return "It must have no finding.";
+  const auto allowed = [&](const Finding& finding) {
+    return expected(finding) || finding.cause == miscompiled_cause;
+  };
+  if (!std::ranges::all_of(result.findings, allowed)) return "It must have no finding.";
   return result.not_examined && simulable ? "The simulator must be able to examine it." : "";
 }
 
