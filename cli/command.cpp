@@ -94,12 +94,12 @@ void warn(const Error& error) {
 std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   for (const auto make :
-       {init_command,    watch_command,         status_command,        show_command,
-        check_command,   hint_command,          solution_command,      reset_command,
-        list_command,    progress_command,      report_command,        run_command,
-        profile_command, amdahl_command,        doctor_command,        completion_command,
-        grade_command,   course_record_command, course_verify_command, complete_command,
-        manual_command}) {
+       {init_command,     watch_command,      status_command,        show_command,
+        check_command,    hint_command,       solution_command,      reset_command,
+        list_command,     progress_command,   report_command,        run_command,
+        profile_command,  amdahl_command,     doctor_command,        completion_command,
+        grade_command,    course_new_command, course_record_command, course_verify_command,
+        complete_command, manual_command}) {
     commands.push_back(make());
   }
   return commands;

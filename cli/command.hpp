@@ -89,6 +89,7 @@ std::unique_ptr<Command> amdahl_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> complete_command();
 std::unique_ptr<Command> completion_command();
+std::unique_ptr<Command> course_new_command();
 std::unique_ptr<Command> course_record_command();
 std::unique_ptr<Command> course_verify_command();
 std::unique_ptr<Command> doctor_command();

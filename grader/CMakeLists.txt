@@ -9,7 +9,7 @@ add_subdirectory(simulator)
 add_subdirectory(worker)
 
 pmpp_sources(grader_sources
-  analysis batch cases course estimate gradebook html intake judge
+  analysis authoring batch cases course estimate gradebook html intake judge
   profile reading report run sandbox study toolchain verify)
 add_library(pmpp_grader STATIC ${grader_sources})
 target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX PNG::PNG pmpp::dw pmpp::cmark
@@ -17,6 +17,8 @@ target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::Op
 set_source_files_properties(batch/bench.cpp batch/plan.cpp PROPERTIES
   COMPILE_DEFINITIONS PMPP_VERSION="${PROJECT_VERSION}")
 pmpp_share(grader/html/page grader/study/templates)
+# What `course new` copies, and what a course's own problems are built against.
+pmpp_share(grader/authoring/starter grader/problems tests/course)
 
 # Problems register themselves, so none may be dropped as unused from a static library.
 pmpp_sources(problem_sources problems)

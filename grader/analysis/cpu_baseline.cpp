@@ -7,6 +7,7 @@
 #include "grader/support/clock.hpp"
 #include "grader/support/error.hpp"
 #include "grader/support/host.hpp"
+#include "grader/toolchain/problem_library.hpp"
 
 namespace pmpp {
 namespace {
@@ -98,8 +99,9 @@ std::vector<void*> CpuApplication::results() const {
 
 CpuBaseline cpu_baseline(CaseStore& cases, const Case& planned) {
   const int cores = usable_cores();
+  const Problem& problem = *cases.task().problem;
   const std::vector<double> figures =
-      measure_once("cpu " + cases.task().problem->name + ' ' + planned.name, 4, [&] {
+      measure_once("cpu " + problem.name + build_name(problem) + ' ' + planned.name, 4, [&] {
         CpuApplication application(cases.task(), cases.get(planned).instance);
         const double loading = application.load();
         const Timed one = time_computation(application, 1);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grader/course/fields.hpp"
+#include "grader/course/own_problems.hpp"
 #include "grader/support/text.hpp"
 
 namespace pmpp::batch {
@@ -12,14 +13,14 @@ namespace {
 
 constexpr int assignment_format = 1;
 
-void read_credit(const Fields& fields, DeviceKind device, Part& part) {
+void read_credit(const Fields& fields, const Course& course, DeviceKind device, Part& part) {
   const std::vector<std::string> groups{"small", "medium", "large", "lesson", "speed"};
   const Fields credit = fields.object("credit", groups);
   for (const std::string& group : groups) {
     if (credit.number(group, 0) == 0) continue;
     if (device == DeviceKind::simulator && (group == "large" || group == "speed"))
       throw credit.complaint(fmt::format(R"("{}" needs "device": "gpu")", group));
-    if (group == "lesson" && part.exercise().lesson_checks.empty())
+    if (group == "lesson" && with_problem(course, part.exercise()).lesson_checks.empty())
       throw credit.complaint("this exercise has no lesson check");
     part.credit[group] = credit.number(group);
   }
@@ -40,7 +41,7 @@ Part read_part(const Fields& fields, const Course& course, DeviceKind device) {
   fields.require_choice("id", id, ids);
   const Exercise& exercise = *std::ranges::find(course.exercises, id, &Exercise::id);
   Part part{{&exercise, fields.texts("files")}, fields.number("points", exercise.points)};
-  if (fields.has("credit")) read_credit(fields, device, part);
+  if (fields.has("credit")) read_credit(fields, course, device, part);
   if (fields.has("speed") && !part.is_timed())
     throw fields.complaint(R"("speed" needs a weight under "credit")");
   return part;

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <future>
 
+#include "grader/course/own_problems.hpp"
 #include "grader/support/text.hpp"
 
 namespace pmpp::batch {
@@ -17,9 +18,9 @@ class Group {
 
   CaseStore& cases() {
     const std::lock_guard lock(making_);
-    const Task& task = part_.exercise().task;
-    if (!cases_)
-      cases_.emplace(task, plan_.seed_of(part_), plan_.course.golden_folder(*task.problem));
+    if (cases_) return *cases_;
+    task_ = with_problem(plan_.course, part_.exercise()).task;
+    cases_.emplace(task_, plan_.seed_of(part_), plan_.course.golden_folder(*task_.problem));
     return *cases_;
   }
 
@@ -48,6 +49,7 @@ class Group {
   const Plan& plan_;
   const Part& part_;
   std::mutex making_;
+  Task task_;
   std::optional<CaseStore> cases_;
   std::mutex vouching_;
   std::atomic<bool> has_passed_ = false;

@@ -7,6 +7,7 @@
 
 #include "grader/course/course_file.hpp"
 #include "grader/course/fields.hpp"
+#include "grader/course/own_problems.hpp"
 #include "grader/support/hash.hpp"
 
 namespace pmpp::batch {
@@ -14,7 +15,8 @@ namespace {
 
 using Status = Match::Status;
 
-// An entry of course.json without what only students read, and its problem's golden files.
+// An entry of course.json without what only students read, its problem's golden files, and the
+// problem's source if that is the course's own.
 std::map<std::string, std::string> hash_exercises(const Course& course,
                                                   const std::vector<Part>& parts) {
   std::map<std::string, std::string> entries;
@@ -27,12 +29,14 @@ std::map<std::string, std::string> hash_exercises(const Course& course,
   }
   std::map<std::string, std::string> hashes;
   for (const Part& part : parts) {
-    const Exercise& exercise = part.exercise();
+    const Exercise exercise = with_problem(course, part.exercise());
     std::string hash = digest({entries.at(exercise.id), declaration_text(exercise.task)});
     for (const Case& planned : plan_cases(exercise.task)) hash = digest({hash, planned.name});
     std::error_code absent;
     const fs::directory_iterator golden(course.golden_folder(*exercise.task.problem), absent);
     for (const fs::path& file : std::set<fs::path>(begin(golden), end(golden)))
+      hash = digest({hash, read_file(file)});
+    for (const fs::path& file : problem_sources(course, exercise))
       hash = digest({hash, read_file(file)});
     hashes[exercise.id] = hash;
   }

@@ -64,6 +64,8 @@ Instance::Instance(const Task& task, const Case& planned, std::uint64_t seed) : 
   Builder builder(*this, arguments_, hash_number(planned.name, seed));
   task.problem->generate(planned.shape, builder);
   for (ArgumentData& argument : arguments_) {
+    if (argument.count == 0 && argument.extents.empty())
+      throw std::logic_error("generate() leaves out " + argument.parameter.name);
     const bool pictured = argument.parameter.is_picture && planned.shape.variant == picture_variant;
     if (pictured && argument.is_filled()) paint(argument);
     if (argument.is_filled()) argument.contents.seal();

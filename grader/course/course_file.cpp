@@ -7,6 +7,7 @@
 #include <set>
 
 #include "grader/course/fields.hpp"
+#include "grader/course/own_problems.hpp"
 #include "grader/problems/registry.hpp"
 #include "grader/support/text.hpp"
 
@@ -14,12 +15,6 @@ namespace pmpp {
 namespace {
 
 constexpr int course_format = 1;
-
-// These end up in paths and on nvcc's command line.
-bool is_plain_name(std::string_view name) {
-  return !name.empty() &&
-         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos;
-}
 
 template <class Named>
 std::vector<std::string> names_of(const std::vector<Named>& items) {
@@ -62,13 +57,17 @@ void read_sizes(const Fields& fields, Description& description) {
   }
 }
 
-Task read_task(const Fields& fields) {
-  std::vector<std::string> problem_names;
-  for (const auto& [name, problem] : all_problems()) problem_names.push_back(name);
+// The course's own comes first, so that a new problem in pmpp breaks no course.
+const Problem& read_problem(const Fields& fields, const fs::path& root, bool is_needed) {
   const std::string name = fields.text("problem");
-  fields.require_choice("problem", name, problem_names);
-  const Problem& problem = all_problems().at(name);
+  if (is_plain_name(name) && fs::exists(problem_file(root, name)))
+    return is_needed ? load_own_problem(problem_file(root, name)) : unloaded_problem(name);
+  if (all_problems().contains(name)) return all_problems().at(name);
+  fields.require_choice("problem", name, problem_names(root));
+  throw fields.complaint(display_path(problem_file(root, name)) + " cannot be read");
+}
 
+Task read_task(const Fields& fields, const Problem& problem) {
   const std::string pointers = fields.text("pointers", "device");
   fields.require_choice("pointers", pointers, {"device", "host", "pinned"});
   Task task{&problem, problem.describe(), pointers != "device", pointers == "pinned",
@@ -130,28 +129,30 @@ std::optional<double> read_transfer_limit(const Fields& fields, const Task& task
   return limit;
 }
 
-Exercise read_exercise(const Fields& fields, int chapter) {
+Exercise read_exercise(const Fields& fields, int chapter, const Problem& problem) {
   Exercise exercise{.id = fields.text("id"),
                     .chapter = chapter,
                     .title = fields.text("title"),
                     .points = fields.number("points", 10),
                     .peer = read_peer(fields),
                     .hints = fields.texts("hints"),
-                    .task = read_task(fields),
+                    .task = {&problem},
                     .libraries = read_libraries(fields),
                     .minimum_capability =
                         static_cast<int>(std::lround(10 * fields.number("minimum_capability", 0))),
                     .tolerated_races = fields.texts("tolerated_races"),
                     .allow_cub = fields.flag("allow_cub")};
-  exercise.lesson_checks = read_lesson_checks(fields, exercise.task.description);
-  read_overlap_and_ranks(fields, exercise);
-  exercise.transfer_limit = read_transfer_limit(fields, exercise.task);
   const std::string prefix = chapter_name(chapter) + '-';
   if (!is_plain_name(exercise.id) || !exercise.id.starts_with(prefix)) {
     throw fields.complaint(fmt::format(
         "the id must start with \"{}\" and hold only small letters, digits and hyphens", prefix));
   }
+  if (problem.describe == nullptr) return exercise;
 
+  exercise.task = read_task(fields, problem);
+  exercise.lesson_checks = read_lesson_checks(fields, exercise.task.description);
+  read_overlap_and_ranks(fields, exercise);
+  exercise.transfer_limit = read_transfer_limit(fields, exercise.task);
   for (const std::string& argument : exercise.tolerated_races) {
     fields.require_choice("tolerated_races", argument,
                           names_of(exercise.task.description.parameters));
@@ -161,7 +162,18 @@ Exercise read_exercise(const Fields& fields, int chapter) {
 
 }  // namespace
 
-Course read_course(const fs::path& root) {
+bool is_plain_name(std::string_view name) {
+  return !name.empty() &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos;
+}
+
+std::vector<std::string> problem_names(const fs::path& root) {
+  std::vector<std::string> names = own_problem_names(root);
+  for (const auto& [name, problem] : all_problems()) names.push_back(name);
+  return names;
+}
+
+Course read_course(const fs::path& root, const std::string& needed) {
   const fs::path file = root / course_file_name;
   const nlohmann::json json = read_json(file);
   if (json.contains("format") && json["format"].is_number() && json["format"] > course_format) {
@@ -195,7 +207,8 @@ Course read_course(const fs::path& root) {
                                            "split",
                                            "allow_cub"};
     for (const Fields& fields : chapter.objects("exercises", keys)) {
-      course.exercises.push_back(read_exercise(fields, number));
+      const Problem& problem = read_problem(fields, root, fields.text("id") == needed);
+      course.exercises.push_back(read_exercise(fields, number, problem));
       if (!ids.insert(course.exercises.back().id).second)
         throw fields.complaint("this id is used twice");
     }

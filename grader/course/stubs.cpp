@@ -31,10 +31,6 @@ std::size_t token_length(std::string_view text) {
   return length;
 }
 
-std::string record_line(const Exercise& exercise, std::string_view text) {
-  return fmt::format("{} {}", exercise.id, token_digest(text));
-}
-
 std::string read_record(const Course& course) {
   const fs::path file = stub_record_file(course);
   return fs::exists(file) ? read_file(file) : "";
@@ -69,6 +65,10 @@ bool is_untouched_stub(const Course& course, const Exercise& exercise, const fs:
 
 bool has_planted_bug(const Exercise& exercise) {
   return contains(exercise.id, "-fix-");
+}
+
+std::string record_line(const Exercise& exercise, std::string_view text) {
+  return fmt::format("{} {}", exercise.id, token_digest(text));
 }
 
 std::string stub_record(const Course& course) {

@@ -19,6 +19,8 @@ bool is_untouched_stub(const Course& course, const Exercise& exercise, const fs:
 /// Whether the stub is a whole program with a bug to find, as its `fix-` says.
 bool has_planted_bug(const Exercise& exercise);
 
+/// An exercise's line in data/stubs.txt, without its end.
+std::string record_line(const Exercise& exercise, std::string_view text);
 /// The contents that data/stubs.txt should have for the stubs as they are now.
 std::string stub_record(const Course& course);
 fs::path stub_record_file(const Course& course);

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "grader/analysis/conditions.hpp"
+#include "grader/course/own_problems.hpp"
 #include "grader/course/stubs.hpp"
 #include "grader/judge/benchmark.hpp"
 #include "grader/judge/contestants.hpp"
@@ -315,14 +316,15 @@ Result check(const Course& course, const Exercise& exercise, const fs::path& fil
       result.verdict = Verdict::not_started;
       return result;
     }
+    const Exercise whole = with_problem(course, exercise);
     std::optional<CaseStore> own_cases;
     const std::optional<BatchSetting>& batch = options.batch;
     CaseStore& cases = batch ? *batch->cases
-                             : own_cases.emplace(exercise.task, options.seed,
+                             : own_cases.emplace(whole.task, options.seed,
                                                  course.golden_folder(*exercise.task.problem));
     const Toolkit toolkit = batch ? *batch->toolkit : find_toolkit();
     judge(course,
-          {toolkit, exercise, source, cases, options.seed, options.time_limit_seconds,
+          {toolkit, whole, source, cases, options.seed, options.time_limit_seconds,
            batch ? batch->waivers : std::vector<Waiver>{}},
           options, result);
   } catch (const Error& error) {

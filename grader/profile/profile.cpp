@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "grader/course/own_problems.hpp"
 #include "grader/estimate/gpu_model.hpp"
 #include "grader/findings/counters.hpp"
 #include "grader/judge/contestants.hpp"
@@ -71,12 +72,14 @@ const Case& profiled_case(const std::vector<Case>& cases) {
 
 /// What a Submission refers to.
 struct Setting {
-  Setting(const Course& course, const Exercise& exercise, const fs::path& file)
-      : source(file),
+  Setting(const Course& course, const Exercise& listed, const fs::path& file)
+      : exercise(with_problem(course, listed)),
+        source(file),
         cases(exercise.task, 0, course.golden_folder(*exercise.task.problem)),
         submission{toolkit, exercise, source, cases, 0, profiled_call_seconds} {}
 
   const Toolkit toolkit = find_toolkit();
+  const Exercise exercise;
   const StudentSource source;
   CaseStore cases;
   const Submission submission;

@@ -6,10 +6,12 @@
 #include <mutex>
 #include <thread>
 
+#include "grader/course/own_problems.hpp"
 #include "grader/judge/miscompilation.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/libraries.hpp"
 #include "grader/verify/completeness.hpp"
+#include "grader/verify/cpu_version.hpp"
 
 namespace pmpp {
 namespace {
@@ -91,8 +93,10 @@ Claim claim_of(const std::string& exercise, const std::vector<std::string>& gaps
           join(gaps, "\n")};
 }
 
-Claim plan_jobs(const Course& course, const Exercise& exercise, std::vector<Job>& jobs) {
+Claim plan_jobs(const Course& course, const Exercise& exercise, std::uint64_t seed,
+                std::vector<Job>& jobs) {
   try {
+    const Exercise whole = with_problem(course, exercise);
     jobs.push_back({&exercise,
                     {.title = "solution",
                      .right = true,
@@ -100,7 +104,10 @@ Claim plan_jobs(const Course& course, const Exercise& exercise, std::vector<Job>
     jobs.push_back({&exercise, {.title = "stub", .source = read_file(course.stub_file(exercise))}});
     const std::vector<SampleAnswer> answers = read_answers(course, exercise);
     for (const SampleAnswer& answer : answers) jobs.push_back({&exercise, answer});
-    return claim_of(exercise.id, find_gaps(course, exercise, answers));
+    std::vector<std::string> gaps = find_gaps(course, whole, answers);
+    if (has_own_problem(course, exercise))
+      std::ranges::move(try_cpu_version(whole.task, seed), std::back_inserter(gaps));
+    return claim_of(exercise.id, gaps);
   } catch (const Error& error) {
     return claim_of(exercise.id, {error.what()});
   }
@@ -128,7 +135,8 @@ void verify(const Course& course, const std::vector<const Exercise*>& exercises,
 
   std::vector<Job> jobs;
   if (options.whole_course) on_claim(claim_of("", find_course_gaps(course)));
-  for (const Exercise* exercise : exercises) on_claim(plan_jobs(course, *exercise, jobs));
+  for (const Exercise* exercise : exercises)
+    on_claim(plan_jobs(course, *exercise, options.check.seed, jobs));
   const auto is_named = [&](const Job& job) { return job.answer.title == options.only; };
   const bool is_whole_title = std::ranges::any_of(jobs, is_named);
   std::erase_if(jobs, [&](const Job& job) {

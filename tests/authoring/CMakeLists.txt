@@ -1,0 +1,1 @@
+pmpp_shell_tests(authoring "new" "PMPP_BUILD=${PROJECT_BINARY_DIR}")
