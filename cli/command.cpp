@@ -82,9 +82,15 @@ std::uint64_t Command::seed() const {
 
 Target FileChoice::apply(const Course& course, Target target) const {
   if (solution && !file.empty()) throw UsageError("Give --solution or --file, not both.");
-  if (solution) target.file = course.solution_file(*target.exercise);
+  if (solution) target.file = require_solution(course, *target.exercise);
   if (!file.empty()) target.file = file;
   return target;
+}
+
+fs::path require_solution(const Course& course, const Exercise& exercise) {
+  fs::path file = course.solution_file(exercise);
+  if (fs::exists(file)) return file;
+  throw UsageError("This course comes without a solution to " + exercise.id + '.');
 }
 
 void warn(const Error& error) {
@@ -93,13 +99,31 @@ void warn(const Error& error) {
 
 std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make :
-       {init_command,     watch_command,      status_command,        show_command,
-        check_command,    hint_command,       solution_command,      reset_command,
-        list_command,     progress_command,   report_command,        run_command,
-        profile_command,  amdahl_command,     doctor_command,        completion_command,
-        grade_command,    course_new_command, course_record_command, course_verify_command,
-        complete_command, manual_command}) {
+  for (const auto make : {init_command,
+                          watch_command,
+                          status_command,
+                          show_command,
+                          check_command,
+                          hint_command,
+                          solution_command,
+                          reset_command,
+                          list_command,
+                          progress_command,
+                          report_command,
+                          submit_command,
+                          run_command,
+                          profile_command,
+                          amdahl_command,
+                          doctor_command,
+                          completion_command,
+                          grade_command,
+                          course_new_command,
+                          course_record_command,
+                          course_verify_command,
+                          course_package_command,
+                          course_autograde_command,
+                          complete_command,
+                          manual_command}) {
     commands.push_back(make());
   }
   return commands;

@@ -79,6 +79,9 @@ struct FileChoice {
   Target apply(const Course& course, Target target) const;
 };
 
+/// Throws a UsageError in a copy of the course that has none.
+fs::path require_solution(const Course& course, const Exercise& exercise);
+
 /// Prints trouble that does not stop the command.
 void warn(const Error& error);
 
@@ -89,7 +92,9 @@ std::unique_ptr<Command> amdahl_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> complete_command();
 std::unique_ptr<Command> completion_command();
+std::unique_ptr<Command> course_autograde_command();
 std::unique_ptr<Command> course_new_command();
+std::unique_ptr<Command> course_package_command();
 std::unique_ptr<Command> course_record_command();
 std::unique_ptr<Command> course_verify_command();
 std::unique_ptr<Command> doctor_command();
@@ -106,6 +111,7 @@ std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> show_command();
 std::unique_ptr<Command> solution_command();
 std::unique_ptr<Command> status_command();
+std::unique_ptr<Command> submit_command();
 std::unique_ptr<Command> watch_command();
 
 }  // namespace pmpp::cli

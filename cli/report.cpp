@@ -62,8 +62,13 @@ class Report final : public Command {
       }
     }
     if (names_.empty()) {
-      throw UsageError("No exercise has been started here, so there is nothing to report.",
-                       "To see what a report looks like: pmpp report ch10 --solution");
+      const Exercise& first = study.course().exercises.front();
+      throw UsageError(
+          "No exercise has been started here, so there is nothing to report.",
+          fs::exists(study.course().solution_file(first))
+              ? fmt::format("To see what a report looks like: pmpp report {} --solution",
+                            chapter_name(first.chapter))
+              : "");
     }
     std::vector<Target> targets = study.targets(names_);
     for (Target& target : targets) target = file_.apply(study.course(), target);

@@ -30,9 +30,7 @@ class Solution final : public Command {
     // Straight after a pass, the next exercise's solution is not the one that is wanted.
     const Target target = study.target(name_.empty() ? study.last_worked_on() : name_);
     const Exercise& exercise = *target.exercise;
-    const fs::path solution = study.course().solution_file(exercise);
-    if (!fs::exists(solution))
-      throw UsageError("This course comes without a solution to " + exercise.id + '.');
+    const fs::path solution = require_solution(study.course(), exercise);
     if (const study::Record& record = study.record(exercise);
         !record.passed && !record.solution_seen && !confirmed_ && !ask(exercise)) {
       return 1;

@@ -128,7 +128,9 @@ void print_hints(Page& page, Study& study, const Exercise& exercise, bool all) {
               is_old ? Tone::faint : Tone::strong);
     page.paragraph(exercise.hints[i], 2, is_old ? Tone::faint : Tone::plain);
   }
-  if (shown == count) {
+  if (shown == count && !fs::exists(study.course().solution_file(exercise))) {
+    page.line("There are no more hints.", Tone::faint);
+  } else if (shown == count) {
     page.line(
         fmt::format("There are no more hints. `pmpp solution {}` shows the answer.", exercise.id),
         Tone::faint);

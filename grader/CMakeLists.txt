@@ -17,8 +17,8 @@ target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::Op
 set_source_files_properties(batch/bench.cpp batch/plan.cpp PROPERTIES
   COMPILE_DEFINITIONS PMPP_VERSION="${PROJECT_VERSION}")
 pmpp_share(grader/html/page grader/study/templates)
-# What `course new` copies, and what a course's own problems are built against.
-pmpp_share(grader/authoring/starter grader/problems tests/course)
+# What `course new` and `course package` copy, and what a course's own problems are built against.
+pmpp_share(grader/authoring/starter grader/authoring/templates grader/problems tests/course)
 
 # Problems register themselves, so none may be dropped as unused from a static library.
 pmpp_sources(problem_sources problems)

@@ -41,7 +41,7 @@ fs::path choose_root(const fs::path& given) {
   }
   if (fs::exists(given) && !fs::is_directory(given))
     throw UsageError(given.string() + " is a file, and a course is a folder.");
-  return fs::weakly_canonical(fs::absolute(given) / course_file_name / "..").parent_path();
+  return full_path(given);
 }
 
 bool has_second_answer(const Course& course, const Exercise& exercise) {

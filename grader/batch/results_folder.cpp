@@ -43,6 +43,11 @@ bool holds_other_files(const fs::path& folder) {
 
 }  // namespace
 
+std::string fresh_seed() {
+  std::random_device entropy;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", entropy(), entropy(), entropy(), entropy());
+}
+
 ResultsFolder::ResultsFolder(const fs::path& folder)
     : root(fs::weakly_canonical(fs::absolute(folder))) {
   const fs::path file = root / class_file_name;
@@ -51,8 +56,7 @@ ResultsFolder::ResultsFolder(const fs::path& folder)
       throw UsageError(display_path(root) + " holds other files than pmpp's results.",
                        "Give --out a new or empty folder.");
     }
-    std::random_device entropy;
-    seed = fmt::format("{:08x}{:08x}{:08x}{:08x}", entropy(), entropy(), entropy(), entropy());
+    seed = fresh_seed();
     return;
   }
   try {

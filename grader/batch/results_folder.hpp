@@ -13,6 +13,9 @@ namespace pmpp::batch {
 /// By student and exercise; empty where there is no score.
 using Scores = std::map<std::string, std::map<std::string, std::optional<double>>>;
 
+/// A private seed for hidden cases.
+std::string fresh_seed();
+
 /// The folder that `--out` names, and what its class.json says. docs/grading-results.md has the
 /// format, which later versions must go on reading.
 struct ResultsFolder {

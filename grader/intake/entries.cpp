@@ -4,10 +4,10 @@
 #include <archive_entry.h>
 #include <fmt/core.h>
 
-#include <clocale>
 #include <fstream>
 #include <memory>
 
+#include "grader/intake/utf8_locale.hpp"
 #include "grader/support/error.hpp"
 #include "grader/support/text.hpp"
 
@@ -16,22 +16,6 @@ namespace {
 
 constexpr std::string_view archive_endings[] = {
     ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar", ".zip", ".7z", ".rar", ".gz"};
-
-// libarchive gives names in the locale's encoding, and none at all if that cannot hold them.
-class Utf8Locale {
- public:
-  Utf8Locale() : before_(uselocale(utf8())) {}
-  Utf8Locale(const Utf8Locale&) = delete;
-  Utf8Locale& operator=(const Utf8Locale&) = delete;
-  ~Utf8Locale() { uselocale(before_); }
-
- private:
-  static locale_t utf8() {
-    static const auto locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    return locale;
-  }
-  locale_t before_;
-};
 
 std::vector<std::string> parts_of(std::string_view path) {
   const std::string slashed = replace_all(path, "\\", "/");  // as Windows' own tools write them

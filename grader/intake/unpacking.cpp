@@ -89,4 +89,18 @@ void Unpacker::open_archive(Entry& entry, const fs::path& target, int depth) {
   for_each_entry(file, [&](Entry& inner) { take(inner, inner.parts, target, depth); });
 }
 
+std::string unpack_student(const fs::path& folder_or_archive, const fs::path& target) {
+  fs::create_directories(target);
+  Unpacker unpacker;
+  try {
+    for_each_entry(folder_or_archive,
+                   [&](Entry& entry) { unpacker.take(entry, entry.parts, target); });
+  } catch (const Refusal& refusal) {
+    return refusal.reason;
+  } catch (const DamagedArchive& damage) {
+    return fmt::format("It cannot be unpacked: {}.", damage.reason);
+  }
+  return {};
+}
+
 }  // namespace pmpp

@@ -26,4 +26,7 @@ class Unpacker {
   std::uint64_t kept_bytes_ = 0;
 };
 
+/// Does the same for all of one student's folder or archive. Returns why it is refused, or nothing.
+std::string unpack_student(const fs::path& folder_or_archive, const fs::path& target);
+
 }  // namespace pmpp

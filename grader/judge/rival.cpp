@@ -25,6 +25,7 @@ Rival::Rival(std::string name, const Submission& submission, const fs::path& fil
              const std::vector<std::string>& libraries)
     : name_(std::move(name)) {
   try {
+    if (!fs::exists(file)) throw Error("This copy of the course comes without its code.");
     const StudentSource source(file);
     // The solution must stay out of the student's sandbox.
     Toolkit toolkit = submission.toolkit;

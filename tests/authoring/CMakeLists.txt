@@ -1,1 +1,1 @@
-pmpp_shell_tests(authoring "new" "PMPP_BUILD=${PROJECT_BINARY_DIR}")
+pmpp_shell_tests(authoring "gradescope;new;package;submit" "PMPP_BUILD=${PROJECT_BINARY_DIR}")

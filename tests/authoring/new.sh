@@ -80,9 +80,15 @@ test_an_own_problem_works_from_an_installation_and_follows_edits() {
   holds out "8 held, 0 broken"
   expect 0 pmpp course new ch01-again --problem my-scale
 
+  mkdir -p ../class/student1 && cp solutions/ch01/ch01-scale.cu ../class/student1
+  expect 0 pmpp grade ../class --out ../results --device sim --disposable
+  holds results/grades.csv "student1,10,10"
+
   # The reference changes, through a header, and the CPU version and the solution do not.
   echo 'constexpr double offset = 1;' >problems/offset.hpp
   sed -i -e '1i #include "offset.hpp"' -e 's/value = factor/value = offset + factor/' problems/my-scale.cpp
+  expect 0 pmpp grade --out ../results --dry-run --json
+  gives .checked 1
   expect 0 pmpp course record
   expect 1 pmpp course verify ch01-scale --device sim --only solution
   holds out "run_on_cpu() and answers() disagree"
