@@ -43,13 +43,21 @@ std::string assignment_text(const Course& course, const std::vector<const Exerci
   return dump(json, 2) + '\n';
 }
 
+// They work only as a set, and what pmpp loads later may need those that pmpp itself does not.
+constexpr const char* glibc_parts[] = {"libc.so.6",  "libm.so.6",       "libdl.so.2",
+                                       "librt.so.1", "libpthread.so.0", "libutil.so.1"};
+
 // setup.sh moves the runtimes in beside the others only if the system's own are too old.
-fs::path folder_for(const std::string& library) {
-  const std::string name = library.substr(0, library.find(".so"));
-  if (name == "libstdc++" || name == "libgcc_s") return "runtime/c++";
-  const bool is_glibc = name.starts_with("ld-linux") ||
-                        contains(" libc libm libdl librt libpthread libresolv ", ' ' + name + ' ');
-  return is_glibc ? "runtime/c" : "bundled";
+void add_library(Bundle& bundle, const fs::path& library) {
+  const std::string name = library.filename();
+  const bool is_cpp = name.starts_with("libstdc++.") || name.starts_with("libgcc_s.");
+  const bool is_c = name.starts_with("ld-linux") || std::ranges::count(glibc_parts, name) > 0;
+  const fs::path folder = is_c ? "runtime/c" : is_cpp ? "runtime/c++" : "bundled";
+  const fs::path place = "pmpp/lib/pmpp" / folder / name;
+  if (bundle.contains(place) || !fs::exists(library)) return;
+  add_file(bundle, library, place);
+  if (name != glibc_parts[0]) return;
+  for (const char* part : glibc_parts) add_library(bundle, library.parent_path() / part);
 }
 
 void add_with_libraries(Bundle& bundle, const fs::path& binary, const fs::path& name) {
@@ -62,9 +70,7 @@ void add_with_libraries(Bundle& bundle, const fs::path& binary, const fs::path& 
     const std::size_t slash = line.find('/');
     if (slash == std::string_view::npos) continue;
     const fs::path library = line.substr(slash, line.rfind(" (") - slash);
-    const fs::path place = "pmpp/lib/pmpp" / folder_for(library.filename()) / library.filename();
-    if (!bundle.contains(place) && !fs::equivalent(library.parent_path(), private_folder()))
-      add_file(bundle, library, place);
+    if (!fs::equivalent(library.parent_path(), private_folder())) add_library(bundle, library);
   }
 }
 

@@ -80,11 +80,8 @@ Loaded build_and_open(const fs::path& file) {
   if (handle == nullptr) {
     const std::string reason = dlerror();
     const std::string symbol = reason.substr(reason.rfind(' ') + 1);
-    throw Error(
-        contains(reason, "undefined symbol")
-            ? fmt::format("The problem {} uses {}, which it does not define.", display_path(file),
-                          demangle(symbol))
-            : fmt::format("The problem {} cannot be loaded: {}", display_path(file), reason));
+    throw Error(fmt::format("The problem {} cannot be loaded: {}", display_path(file),
+                            replace_all(reason, symbol, demangle(symbol))));
   }
   const auto registry =
       reinterpret_cast<std::vector<Problem>* (*)()>(dlsym(handle, "pmpp_problems"));
