@@ -109,11 +109,13 @@ Build run_recipe(const Toolkit& toolkit, const Recipe& recipe, const fs::path& f
   for (const auto& [name, target] : recipe.links)
     fs::create_symlink(fs::absolute(target), folder / name);
 
+  const auto when =
+      environment_value("PMPP_LOW_MEMORY").empty() ? std::launch::async : std::launch::deferred;
   std::vector<std::future<Finished>> running;
   for (std::vector<std::string> arguments : recipe.commands) {
     arguments.insert(arguments.end(), {"-MD", "-MF", fmt::format("{}.d", running.size())});
-    running.push_back(std::async(std::launch::async, run_nvcc, std::cref(toolkit),
-                                 std::cref(recipe), folder, std::move(arguments)));
+    running.push_back(std::async(when, run_nvcc, std::cref(toolkit), std::cref(recipe), folder,
+                                 std::move(arguments)));
   }
   std::vector<Finished> results;
   results.reserve(running.size() + 1);

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # `pmpp course package`: the copy for students.
-# shellcheck source=tests/study/common.sh
-source "${BASH_SOURCE%/*}/../study/common.sh"
+# shellcheck source=tests/study/terminal.sh
+source "${BASH_SOURCE%/*}/../study/terminal.sh"
 cd "$scratch" || exit
 
 test_a_student_copy_holds_nothing_private_and_can_be_studied() {
@@ -39,6 +39,17 @@ test_a_student_copy_holds_nothing_private_and_can_be_studied() {
   expect 0 pmpp report --device sim
   holds out PASS
   expect 0 pmpp reset scale
+}
+
+test_watch_works_without_solutions() {
+  make_course
+  expect 0 pmpp course package --course "$course" --out copy
+  expect 0 pmpp init work --course copy
+  open_terminal "bash --norc --noprofile"
+  type_line "cd work && pmpp watch --device sim"
+  shows "Edit $add"
+  cp "$right" "work/$add"
+  shows "PASS  ch02-vector-add"
 }
 
 test_a_zip_of_the_shipped_course_has_every_lesson_and_no_answer() {
