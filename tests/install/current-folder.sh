@@ -7,5 +7,5 @@ cd "$scratch"
 echo "not a library" >libstdc++.so.6
 for program in "$1"/bin/pmpp "$1"/lib/pmpp/*; do
   expect 0 ldd "$program"
-  holds out "libstdc++.so.6 => /"
+  ! grep -qF libstdc++ out || holds out "libstdc++.so.6 => /"
 done
