@@ -20,7 +20,7 @@ class CourseVerify final : public Command {
                {"--only", &only_, "TEXT",
                 "Try only the files whose title is or holds this, such as \"solution\""},
                {"--small", &small_, "", "Leave out the medium and large cases"},
- {"--show", &show_, "", "Print every report, as a student would see it"},
+               {"--show", &show_, "", "Print every report, as a student would see it"},
                {"--jobs", &jobs_, "N", "Files to try at once (default: one for each core)"},
                device_option(),
                seed_option(),
@@ -30,10 +30,11 @@ class CourseVerify final : public Command {
   int run() override {
     const Course opened = course();
     if (jobs_ && (*jobs_ < 1 || *jobs_ > 1024)) throw UsageError("--jobs must be from 1 to 1024.");
-    const VerifyOptions settings{{.device = device(), .seed = seed(), .last_tier = small_ ? Tier::counted : Tier::large},
-                                 names_.empty(),
-                                 only_,
-                                 static_cast<int>(jobs_.value_or(usable_cores()))};
+    const VerifyOptions settings{
+        {.device = device(), .seed = seed(), .last_tier = small_ ? Tier::counted : Tier::large},
+        names_.empty(),
+        only_,
+        static_cast<int>(jobs_.value_or(usable_cores()))};
     int counts[3] = {};
     verify(opened, names_.empty() ? opened.all() : opened.select(names_), settings,
            [&](const Claim& claim) {

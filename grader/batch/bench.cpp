@@ -72,7 +72,7 @@ Result Bench::check(const Part& part, const fs::path& file, const fs::path& own_
                     CaseStore& cases, std::size_t station, bool timed) {
   Station& at = stations_[station];
   const bool on_gpu = plan_.assignment.device == DeviceKind::gpu;
-  
+
   const Sandbox sandbox(policy_, own_files);
   Toolkit toolkit = at.toolkit;
   toolkit.sandbox = &sandbox;

@@ -19,7 +19,7 @@ class Bench {
   struct Station {
     Toolkit toolkit;
     worker::Gpu gpu;
-    
+
     std::mutex turn;
   };
 
@@ -28,7 +28,7 @@ class Bench {
   Bench(const Plan& plan, std::optional<Confinement> confinement);
 
   std::size_t stations() const { return stations_.size(); }
-  /// Any number of threads may call this. 
+  /// Any number of threads may call this.
   Result check(const Part& part, const fs::path& file, const fs::path& own_files, CaseStore& cases,
                std::size_t station, bool timed);
   std::map<std::string, std::string> origin(const Item& item, std::size_t station) const;

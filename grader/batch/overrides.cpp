@@ -101,6 +101,7 @@ Overrides read_overrides(const fs::path& file, const Course& course,
 
 const Student* find_student(const std::vector<Student>& students, std::string_view name) {
   name = trim(name);
+  if (parse_decimal(name) && name.ends_with(".0")) name.remove_suffix(2);  // a spreadsheet's id
   const auto exact = std::ranges::find(students, name, &Student::id);
   if (exact != students.end()) return &*exact;
   const auto is_name = [&](const std::string& known) {

@@ -65,6 +65,12 @@ Roster::Roster(const fs::path& file, const std::string& column, const std::strin
     if (!given) table_.header.push_back(column.empty() ? "total" : column);
     for (Row& row : table_.rows) row.resize(table_.header.size());
   }
+  if (kind_ != Kind::plain && !parse_decimal(maximum_)) {
+    throw UsageError(
+        "The roster does not say how many points this assignment has.",
+        "Export it again, and keep Canvas's row \"Points Possible\" or Moodle's column "
+        "\"Maximum Grade\" as it is.");
+  }
 }
 
 void Roster::find_canvas_columns(const std::string& column, const std::string& title) {
@@ -84,7 +90,8 @@ void Roster::find_canvas_columns(const std::string& column, const std::string& t
   if (wanted.empty()) named = assignments;
   if (named.size() != 1) {
     throw UsageError("It is not clear which of the roster's assignments this is.",
-                     all.empty() ? "Create it in Canvas, and export the gradebook again."
+                     all.empty() ? "It has none after the column Section. Create it in Canvas, "
+                                   "export the gradebook again, and keep the columns in order."
                                  : "Name one with --column: " + join(all, ", "));
   }
   grade_column_ = named.front();
@@ -155,6 +162,10 @@ Roster::Filled Roster::fill(const Plan& plan, const Marks& marks) const {
   }
   for (const Student& student : plan.folder.students) {
     if (!listed.contains(&student)) filled.unlisted.push_back(student.id);
+  }
+  if (listed.empty()) {
+    throw UsageError("Nobody on the roster has a submission.",
+                     "Are the roster and the download from the same class and assignment?");
   }
   filled.csv = to_csv(upload);
   return filled;

@@ -75,7 +75,7 @@ struct Sandbox::Access {
   Paths devices;
 };
 
-Sandbox::Sandbox(SandboxPolicy policy, fs::path own_files)
+Sandbox::Sandbox(SandboxPolicy policy, const fs::path& own_files)
     : policy_(std::move(policy)), own_files_(fs::absolute(own_files)) {
   fs::create_directory(builds());
   fs::create_directory(scratch());

@@ -27,7 +27,7 @@ SandboxPolicy make_policy(Confinement confinement, const std::vector<fs::path>& 
 /// Where one submission is compiled and run. Its folders go with it.
 class Sandbox {
  public:
-  Sandbox(SandboxPolicy policy, fs::path own_files);
+  Sandbox(SandboxPolicy policy, const fs::path& own_files);
 
   bool confines() const { return policy_.confinement != Confinement::none; }
   /// A compiler writes in one folder under this, and a worker only reads here.

@@ -62,10 +62,10 @@ test_grading_resumes_after_a_kill() {
   holds err "Another pmpp"
   kill -9 $!
   wait $! || true
-  local done
-  done=$(records)
+  local before
+  before=$(records)
   expect 3 "${grade[@]}"
-  gives .checked $(($(grep -vc unmatched expected) - done))
+  gives .checked $(($(grep -vc unmatched expected) - before))
   check_scores
 }
 

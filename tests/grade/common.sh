@@ -3,6 +3,7 @@
 here=$(realpath "${BASH_SOURCE%/*}")
 # shellcheck source=tests/support/shell.sh
 source "$here/../support/shell.sh"
+export repository
 repository=$(realpath "$here/../..")
 export PATH=${PMPP_BUILD:?}/bin:$PATH
 cd "$scratch" || exit

@@ -6,7 +6,7 @@ source "${BASH_SOURCE%/*}/common.sh"
 grade_three() {
   echo notes | put "d/$1"
   echo notes | put "d/$2"
-  answer | put "d/$3"
+  answer 'i < n' | put "d/$3"
   assign '"title": "Lab 1"'
   expect 3 pmpp grade d --out results --assignment lab.json
   decide "$4,$add,7.5,,,,on paper"
@@ -31,6 +31,16 @@ test_a_canvas_export_is_filled_in() {
   fill --column other
   upload_is $'\xEF\xBB\xBFstudent;id;section;Other (3002)' 'Points Possible;;;5,00' '0001, Student;1001;A;3,75'
   holds out "Not on the roster (1): student0003_1003"
+
+  printf '%s\n' 'Student,ID,Section,Lab 1 (3001)' 'A,1001.0,A,' >roster.csv
+  expect 2 pmpp grade --out results --roster roster.csv
+  holds err "how many points"
+  echo 'Points Possible,,,10' >>roster.csv
+  fill
+  holds results/upload.csv A,1001.0,A,7.5
+  sed -i s/1001.0/2001/ roster.csv
+  expect 2 pmpp grade --out results --roster roster.csv
+  holds err "Nobody on the roster"
 
   printf '\xFF\xFEI\0D\0' >roster.csv
   expect 2 pmpp grade --out results --roster roster.csv
@@ -61,7 +71,7 @@ test_what_students_write_stays_text() {
   need python3
   local name=$'=SUM(1)<b>&"\e[2J\xFF'
   printf '#error <script>]]>\033[2J\001\xFF\xEF\xBF\xBF\n' | put "class/$name/$add.cu"
-  answer | put "class/<i>/<u>.cu"
+  answer 'i < n' | put "class/<i>/<u>.cu"
   expect 3 pmpp grade class --out results --device sim
   lacks out $'\e'
   holds results/grades.csv "\"'=SUM(1)<b>&\"\"%1B[2J%FF\",0,0"
