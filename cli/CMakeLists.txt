@@ -4,6 +4,9 @@ target_link_libraries(pmpp PRIVATE pmpp_grader pmpp_problems CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS PMPP_VERSION="${PROJECT_VERSION}")
 # Commands only parse and print, and CLI11 takes twice as long to compile with optimisation.
 target_compile_options(pmpp PRIVATE -O0)
+# Of several copies of a template the linker keeps the first, so the optimised ones go first.
+target_link_options(pmpp PRIVATE
+  "LINKER:--whole-archive,$<TARGET_FILE:pmpp_grader>,--no-whole-archive")
 
 pmpp_place(pmpp bin)
 add_dependencies(pmpp pmpp-sandbox pmpp-loopback pmpp-simulator pmpp-worker)

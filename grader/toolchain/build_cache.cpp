@@ -14,6 +14,7 @@
 #include "grader/support/process.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/cache_limit.hpp"
+#include "grader/toolchain/nvcc_steps.hpp"
 
 // A recipe's key names a list of the headers that it last read. That key and the state of those
 // headers together name the folder of outputs, which never changes once it exists.
@@ -88,10 +89,21 @@ bool changed_since(const Recipe& recipe, std::string_view headers, const fs::pat
   });
 }
 
+bool is_short_of_memory() {
+  return !environment_value("PMPP_LOW_MEMORY").empty();
+}
+
 Finished run_nvcc(const Toolkit& toolkit, const Recipe& recipe, const fs::path& folder,
-                  const std::vector<std::string>& arguments) {
+                  const std::vector<std::string>& arguments, const std::string& rules = "") {
   Command command{toolkit.arguments, folder, {"TMPDIR=.", "LC_ALL=C"}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  // A class that is graded keeps every core busy as it is.
+  const bool has_room = toolkit.sandbox == nullptr && !is_short_of_memory();
+  if (has_room && !rules.empty() && std::ranges::count(arguments, "--keep") > 0) {
+    if (auto finished = run_steps_side_by_side(command, folder / rules, compile_limit_seconds))
+      return std::move(*finished);
+  }
+  if (!rules.empty()) command.arguments.insert(command.arguments.end(), {"-MD", "-MF", rules});
   if (const Sandbox* sandbox = sandbox_for(toolkit, recipe)) {
     std::vector<fs::path> linked;
     linked.reserve(recipe.links.size());
@@ -109,13 +121,12 @@ Build run_recipe(const Toolkit& toolkit, const Recipe& recipe, const fs::path& f
   for (const auto& [name, target] : recipe.links)
     fs::create_symlink(fs::absolute(target), folder / name);
 
-  const auto when =
-      environment_value("PMPP_LOW_MEMORY").empty() ? std::launch::async : std::launch::deferred;
+  const auto when = is_short_of_memory() ? std::launch::deferred : std::launch::async;
   std::vector<std::future<Finished>> running;
-  for (std::vector<std::string> arguments : recipe.commands) {
-    arguments.insert(arguments.end(), {"-MD", "-MF", fmt::format("{}.d", running.size())});
+  running.reserve(recipe.commands.size());
+  for (const std::vector<std::string>& arguments : recipe.commands) {
     running.push_back(std::async(when, run_nvcc, std::cref(toolkit), std::cref(recipe), folder,
-                                 std::move(arguments)));
+                                 arguments, fmt::format("{}.d", running.size())));
   }
   std::vector<Finished> results;
   results.reserve(running.size() + 1);
