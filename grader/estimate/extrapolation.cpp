@@ -23,6 +23,20 @@ Loads sum_by_kernel(const std::vector<LaunchRecord>& launches) {
   return loads;
 }
 
+/// The symbol of a launch's kernel in the smaller call, or of the instance of the same template
+/// that stood in for it there, as one without bounds checks does at round sizes. Else empty.
+std::string counterpart(const LaunchRecord& launch, const CountedCall& smaller,
+                        const Loads& large) {
+  const auto family = [](const LaunchRecord& of) { return of.name.substr(0, of.name.find('<')); };
+  std::string found;
+  for (const LaunchRecord& earlier : smaller.launches) {
+    if (earlier.symbol == launch.symbol) return earlier.symbol;
+    if (family(earlier) == family(launch) && !large.contains(earlier.symbol))
+      found = earlier.symbol;
+  }
+  return found;
+}
+
 /// How many times more one call has than another.
 struct Scale {
   double data;
@@ -88,12 +102,15 @@ double KernelLoad::operator[](CounterName name) const {
 std::vector<KernelLoad> extrapolate(const CountedCall& smaller, const CountedCall& larger,
                                     const Work& target) {
   const Loads small = sum_by_kernel(smaller.launches);
+  const Loads all_large = sum_by_kernel(larger.launches);
   std::vector<KernelLoad> loads;
-  for (const auto& [symbol, large] : sum_by_kernel(larger.launches)) {
-    const bool in_both = small.contains(symbol);
+  for (const auto& [symbol, large] : all_large) {
+    const LaunchRecord& launch = *std::ranges::find(larger.launches, symbol, &LaunchRecord::symbol);
+    const auto earlier = small.find(counterpart(launch, smaller, all_large));
+    const bool in_both = earlier != small.end();
     const Work& first = in_both ? smaller.work : larger.work;
     loads.push_back(
-        grow(in_both ? small.at(symbol) : large, large, {first, larger.work}, {first, target}));
+        grow(in_both ? earlier->second : large, large, {first, larger.work}, {first, target}));
   }
   return loads;
 }

@@ -11,6 +11,7 @@ namespace {
 constexpr double sector_bytes = 32;
 constexpr double issues_per_cycle = 3.5;
 constexpr double special_lanes = 16;
+constexpr double texture_units = 4;
 constexpr double l2_load_cycles = 1.2;       // per sector
 constexpr double l2_store_cycles = 3.8;      // per sector
 constexpr double atomic_turn_cycles = 1.65;  // for the whole GPU
@@ -66,6 +67,7 @@ double estimate_seconds(const KernelLoad& load, const GpuModel& model) {
       load["double_flops"] / 2 / model.double_lanes / sms,
       load["tensor_flops"] / model.tensor_flops_per_cycle / sms,
       load["special_functions"] / special_lanes / sms,
+      load["texture_fetches"] / texture_units / sms,
       through_l1 / sms,
       (load["block_load_sectors"] * l2_load_cycles +
        (load["global_store_sectors"] + load["global_atomic_sectors"]) * l2_store_cycles) /

@@ -1,7 +1,9 @@
 // The parts of estimates and profiles that no run on the simulator reaches.
 #include "grader/estimate/extrapolation.hpp"
+#include "grader/estimate/kernel_time.hpp"
 #include "grader/profile/nsight.hpp"
 #include "grader/profile/resources.hpp"
+#include "tests/counts/counted.hpp"
 #include "tests/support/catch.hpp"
 
 namespace pmpp::test {
@@ -27,6 +29,26 @@ TEST_CASE("the idle threads of a ragged size are not multiplied") {
   const KernelLoad load =
       extrapolate(call(1024, 1, 1024, 1024), call(2049, 1, 3072, 3072), {1e6, 1e6}).at(0);
   CHECK(load["issue_slots"] == Approx(1e6));
+}
+
+TEST_CASE("a template's instance for ragged sizes grows from the one for round sizes") {
+  CountedCall round = call(1024, 1, 1024, 1024);
+  CountedCall ragged = call(2049, 1, 3072, 3072);
+  round.launches[0].name = round.launches[0].symbol = "add<true>";
+  ragged.launches[0].name = ragged.launches[0].symbol = "add<false>";
+  CHECK(extrapolate(round, ragged, {1e6, 1e6}).at(0)["issue_slots"] == Approx(1e6));
+
+  ragged.launches[0].name = ragged.launches[0].symbol = "another<false>";
+  CHECK(extrapolate(round, ragged, {1e6, 1e6}).at(0)["issue_slots"] == Approx(1e6 * 3072 / 2049));
+}
+
+TEST_CASE("texture fetches take time") {
+  const GpuModel model = find_gpu_model("h100", counts_folder / "../../data/gpus.json");
+  KernelLoad load{.block = {256, 0, 0},
+                  .counts = {{"launches", 1}, {"blocks", 1e4}, {"warps", 8e4}}};
+  const double without = estimate_seconds(load, model);
+  load.counts["texture_fetches"] = 1e9;
+  CHECK(estimate_seconds(load, model) > 10 * without);
 }
 
 TEST_CASE("passes over the data grow as a logarithm") {
