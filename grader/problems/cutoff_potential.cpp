@@ -55,12 +55,15 @@ struct Strips : AtomScene {
   float cutoff;
   std::vector<std::vector<Atom>> strips;
 
-  explicit Strips(const Arguments& arguments)
+  /// Holds only the atoms that reach the first `share` of the rows.
+  explicit Strips(const Arguments& arguments, double share = 1)
       : AtomScene(arguments),
         cutoff(arguments.scalar<float>("cutoff")),
         strips(static_cast<std::size_t>(height * spacing / cutoff) + 3) {
-    for (const Atom& atom : atoms)
-      strips[static_cast<std::size_t>(atom.y / cutoff) + 1].push_back(atom);
+    const double reach = share * height * spacing + cutoff;
+    for (const Atom& atom : atoms) {
+      if (atom.y < reach) strips[static_cast<std::size_t>(atom.y / cutoff) + 1].push_back(atom);
+    }
   }
 
   std::span<const std::vector<Atom>> near(std::size_t row) const {
@@ -110,7 +113,9 @@ void fill_row(const Strips& scene, std::size_t row, float* potential) {
 }
 
 void run_on_cpu(const Arguments& arguments, CpuRun& cpu) {
-  const Strips scene(arguments);
+  // A slice is scaled up, so it must not sort more than its own atoms. This finds its share.
+  cpu.for_range(arguments.scalar<int>("height"), [](std::size_t, std::size_t) {});
+  const Strips scene(arguments, cpu.share());
   const auto potential = arguments.output<float>("potential");
   cpu.for_range(scene.height, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row)

@@ -1,4 +1,5 @@
 // distances[i][j] = the length of the shortest path from i to j in a directed, weighted graph.
+#include <cmath>
 #include <memory>
 #include <mutex>
 #include <queue>
@@ -117,7 +118,12 @@ void run_on_cpu(const Arguments& arguments, CpuRun& cpu) {
   for (std::size_t i = 0; i < n; ++i) distances[i * n + i] = 0;
   // Once a band of pivot rows is done, every other row takes all their rounds while it is cached.
   constexpr std::size_t band = 16;
-  for (std::size_t first = 0; first < n; first += band) {
+  // Bands follow one another and cost the same, so a slice of the job is the first few, done whole.
+  const std::size_t bands = (n + band - 1) / band;
+  cpu.for_range(bands, [](std::size_t, std::size_t) {});
+  const std::size_t pivots = std::llround(cpu.share() * bands) * band;
+  CpuRun whole(cpu.threads(), 1);
+  for (std::size_t first = 0; first < pivots; first += band) {
     const std::size_t last = std::min(first + band, n);
     const auto relax = [&](std::size_t i, std::size_t k) {
       if (i != k) relax_row(&distances[i * n], &distances[k * n], distances[i * n + k], n);
@@ -125,7 +131,7 @@ void run_on_cpu(const Arguments& arguments, CpuRun& cpu) {
     for (std::size_t k = first; k < last; ++k) {
       for (std::size_t i = first; i < last; ++i) relax(i, k);
     }
-    cpu.for_range(n, [&](std::size_t begin, std::size_t end) {
+    whole.for_range(n, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
         if (i >= first && i < last) continue;
         for (std::size_t k = first; k < last; ++k) relax(i, k);
