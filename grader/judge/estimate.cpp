@@ -1,5 +1,6 @@
 #include "grader/judge/estimate.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "grader/estimate/kernel_time.hpp"
@@ -68,9 +69,11 @@ std::optional<Performance> estimate_performance(const Submission& submission, co
   const auto consider = [&](const Case& planned) {
     // How the counts grow says nothing of sizes below both calls; those are taken in proportion.
     const bool is_below = planned.effort() < first.effort();
-    const double total =
-        model.launch_seconds +
+    const double kernels =
         estimate_kernels(smaller, is_below ? smaller : larger, planned.work, model);
+    // Extrapolated counts can fall short of the bytes that any solution must move.
+    const double least = planned.work.bytes / model.memory_bytes_per_second;
+    const double total = model.launch_seconds + std::max(kernels, least);
     if (target != nullptr && (total > longest_seconds || !fits_host_memory(planned))) return;
     target = &planned;
     seconds = total;

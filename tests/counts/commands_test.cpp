@@ -153,6 +153,12 @@ TEST_CASE("without a GPU the times are estimates, for the model that is named") 
   CHECK_CONTAINS(unknown.output, "laptop, h100");
 }
 
+TEST_CASE("no estimate is faster than the model's memory") {
+  const Json result = ask_pmpp({"check", "ch04-fix-barrier", "--solution", "--device", "sim"});
+  const Json& speedup = result.at("results").at(0).at("speedup");
+  CHECK(speedup.at("gb_per_second") <= speedup.at("gb_per_second_ceiling"));
+}
+
 TEST_CASE("a profile puts the worst line first and draws its accesses") {
   const Desk desk;
   const std::vector<std::string> command = {
