@@ -100,16 +100,19 @@ std::vector<void*> CpuApplication::results() const {
 CpuBaseline cpu_baseline(CaseStore& cases, const Case& planned) {
   const int cores = usable_cores();
   const Problem& problem = *cases.task().problem;
+  const auto measure = [&] {
+    CpuApplication application(cases.task(), cases.get(planned).instance);
+    const double loading = application.load();
+    const Timed one = time_computation(application, 1);
+    const Timed all = time_computation(application, cores);
+    // A job too small to share out is best left on one core.
+    return std::vector{loading + application.store(), one.seconds, one.share,
+                       std::min(all.seconds, one.seconds)};
+  };
+  // No verdict or score rests on these figures.
   const std::vector<double> figures =
-      measure_once("cpu " + problem.name + build_name(problem) + ' ' + planned.name, 4, [&] {
-        CpuApplication application(cases.task(), cases.get(planned).instance);
-        const double loading = application.load();
-        const Timed one = time_computation(application, 1);
-        const Timed all = time_computation(application, cores);
-        // A job too small to share out is best left on one core.
-        return std::vector{loading + application.store(), one.seconds, one.share,
-                           std::min(all.seconds, one.seconds)};
-      });
+      measure_once("cpu " + problem.name + build_name(problem) + ' ' + planned.name, 4, measure,
+                   WhenBusy::keep_for_a_while);
   return {figures[0], figures[1], figures[2], figures[3], cores};
 }
 
