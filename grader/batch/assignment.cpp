@@ -20,7 +20,7 @@ void read_credit(const Fields& fields, const Course& course, DeviceKind device, 
     if (credit.number(group, 0) == 0) continue;
     if (device == DeviceKind::simulator && (group == "large" || group == "speed"))
       throw credit.complaint(fmt::format(R"("{}" needs "device": "gpu")", group));
-    if (group == "lesson" && with_problem(course, part.exercise()).lesson_checks.empty())
+    if (group == "lesson" && !teaches_technique(with_problem(course, part.exercise())))
       throw credit.complaint("this exercise has no lesson check");
     part.credit[group] = credit.number(group);
   }

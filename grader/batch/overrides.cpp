@@ -13,9 +13,10 @@ namespace {
 // After any other error there is no finished call whose outputs could be judged.
 Waiver read_waiver(const std::string& cell, const std::string& place) {
   const std::string waiver = lower_case(cell);
-  if (waiver == "lesson" || waiver == "lesson technique") return "lesson technique";
+
   const std::string_view kind = split(waiver, ' ').front();
-  if (kind == "race" || kind == "uninitialized" || kind == "barrier") return Waiver(waiver);
+  if (kind == "race" || kind == "uninitialized" || kind == "barrier" || kind == "lesson")
+    return Waiver(waiver);
   throw UsageError(fmt::format("{}: \"{}\" cannot be waived.", place, cell),
                    "Only race, uninitialized, barrier and lesson can, with or without a cause.");
 }

@@ -99,7 +99,13 @@ void Plan::add_items(const Student& student) {
     item.match = files.match(part.wanted, item.manual.file);
     const bool lacks_work =
         item.match.status == Status::missing || item.match.status == Status::untouched;
-    if (lacks_work && !unclaimed.empty()) item.match = {Status::unmatched, unclaimed};
+    const auto is_newer = [&](const std::string& file) {
+      return files.attempt_of(file) > item.match.submitted;
+    };
+    const bool may_be_replaced = item.match.status == Status::found && item.manual.file.empty() &&
+                                 std::ranges::any_of(unclaimed, is_newer);
+    if ((lacks_work && !unclaimed.empty()) || may_be_replaced)
+      item.match = {Status::unmatched, unclaimed};
     if (item.match.status != Status::found) continue;
     item.source_hash = files.fingerprint(item.match.files.front());
     item.fingerprint = digest({PMPP_VERSION, item.source_hash, exercise_hash(part),

@@ -12,10 +12,6 @@ constexpr int record_format = 1;
 constexpr std::size_t most_findings = 20;
 constexpr std::size_t longest_text = 2000;
 
-bool is_technique(const Finding& finding) {
-  return covers("lesson technique", finding);
-}
-
 // Work that the host or a library did earns nothing, however right it is.
 Tier tier_spoilt_by(const Finding& finding, const Result& result) {
   const auto seen = std::ranges::find(result.cases, finding.case_name,
@@ -26,13 +22,23 @@ Tier tier_spoilt_by(const Finding& finding, const Result& result) {
 std::vector<std::string> groups_earned(const Result& result) {
   if (result.verdict != Verdict::pass && result.verdict != Verdict::fail) return {};
   std::vector<std::string> groups;
+  Tier below = Tier::golden;
   for (const auto& [name, last] :
        {std::pair("small", Tier::small), {"medium", Tier::medium}, {"large", Tier::large}}) {
     const auto spoils = [&, tier = last](const Finding& finding) {
-      return finding.severity == Severity::error && !is_technique(finding) &&
+      return finding.severity == Severity::error && !misses_technique(finding) &&
              tier_spoilt_by(finding, result) <= tier;
     };
-    const bool ran = last != Tier::large || result.device == DeviceKind::gpu;
+    // A group of which every case was too slow, or could not run here, shows nothing.
+    bool has_cases = false;
+    bool has_passed = false;
+    for (const CaseOutcome& outcome : result.cases) {
+      if (outcome.planned.tier <= below || outcome.planned.tier > last) continue;
+      has_cases = true;
+      has_passed = has_passed || outcome.status == CaseOutcome::Status::passed;
+    }
+    below = last;
+    const bool ran = has_passed || !has_cases;
     if (ran && std::ranges::none_of(result.findings, spoils)) groups.emplace_back(name);
   }
   if (result.verdict == Verdict::pass) groups.emplace_back("lesson");

@@ -9,6 +9,8 @@
 
 #include "grader/batch/overrides.hpp"
 #include "grader/findings/json.hpp"
+#include "grader/intake/entries.hpp"
+#include "grader/support/text.hpp"
 
 namespace pmpp::batch {
 namespace {
@@ -89,11 +91,23 @@ Intake ResultsFolder::take_download(const fs::path& download, const fs::path& sk
   fs::remove_all(arriving);
   Intake intake = take_in(download, arriving, skipped);
   std::map<std::string, Student> merged;
-  for (const Student& student : students) merged[student.id] = student;
+  std::map<std::string, std::string> known_ids;
+  for (const Student& student : students) {
+    merged[student.id] = student;
+    if (!student.aliases.empty()) known_ids[student.aliases.front()] = student.id;
+  }
   fs::create_directories(submissions());
-  for (const Student& student : intake.students) {
+  for (Student student : intake.students) {
+    const fs::path files = arriving / student.id;
+    // A name can change between downloads, or turn out to be another student's.
+    if (!student.aliases.empty() && known_ids.contains(student.aliases.front())) {
+      student.id = known_ids.at(student.aliases.front());
+    } else if (!student.aliases.empty() && merged.contains(student.id) &&
+               !merged.at(student.id).aliases.empty()) {
+      student.id = readable_name(replace_all(student.aliases.front(), "/", "%2F"));
+    }
     fs::remove_all(files_of(student));
-    fs::rename(arriving / student.id, files_of(student));
+    fs::rename(files, files_of(student));
     merged[student.id] = student;
   }
   fs::remove_all(arriving);

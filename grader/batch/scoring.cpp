@@ -37,7 +37,12 @@ Mark raw_mark(const Item& item) {
     case Status::duplicate:
       return {&item, status, "These differ: " + files};
     case Status::unmatched:
-      return {&item, status, "No file has its name, but there is " + files};
+      if (!item.manual.file.empty())
+        return {
+            &item, status,
+            fmt::format("overrides.csv picks {}, which is not among: {}", item.manual.file, files)};
+      return {&item, status,
+              "Its name is not that of an exercise, but this may be meant: " + files};
     case Status::refused:
       return {&item, status, item.student->refusal};
     case Status::found:

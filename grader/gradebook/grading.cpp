@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "grader/gradebook/roster.hpp"
 #include "grader/support/text.hpp"
 
@@ -63,6 +65,26 @@ void note_lateness(const Plan& plan, Outcome& outcome) {
     outcome.notes.emplace_back(
         "The download shows nobody as late. Times under \"submitted\" in overrides.csv count too.");
   }
+}
+
+void note_oddities(const Plan& plan, bool has_assignment, Outcome& outcome) {
+  std::set<std::string> outside;
+  for (const auto& [whose, decided] : plan.overrides.by_student_and_exercise) {
+    if (!whose.second.empty() && std::ranges::count(outcome.exercises, whose.second) == 0)
+      outside.insert(whose.second);
+  }
+  note_names(outcome, "Overridden, but not among the exercises", {outside.begin(), outside.end()});
+  std::vector<std::string> rare;
+  for (const batch::Part& part : plan.assignment.parts) {
+    const std::size_t found = std::ranges::count_if(plan.items, [&](const batch::Item& item) {
+      return item.part == &part && item.match.status == Match::Status::found;
+    });
+    if (!has_assignment && 2 * found < outcome.students) rare.push_back(part.exercise().id);
+  }
+  note_names(
+      outcome,
+      "Counted for everybody, though most have not done it; an assignment file can leave it out",
+      rare);
 }
 
 void tally(const Marks& marks, bool dry_run, Outcome& outcome) {
@@ -153,6 +175,7 @@ Outcome grade(const Course& course, const Request& request) {
   for (const batch::Part& part : plan.assignment.parts)
     outcome.exercises.push_back(part.exercise().id);
   note_lateness(plan, outcome);
+  note_oddities(plan, !assignment.parts.empty(), outcome);
   if (!request.dry_run && request.slurm)
     batch::judge_on_slurm(plan, *request.slurm, request.judging);
   if (!request.dry_run && !request.slurm) batch::judge_items(plan, plan.pending(), request.judging);

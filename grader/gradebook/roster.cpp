@@ -35,6 +35,43 @@ std::string assignment_title(std::string_view header) {
   return has_id ? lower_case(header.substr(0, bracket)) : "";
 }
 
+std::string without_number(std::string_view cell) {
+  return std::string(trim(cell).substr(0, trim(cell).size() - participant_number(cell).size()));
+}
+
+// Every row starts with one word and a number, and has one maximum after the grade.
+bool is_translated_worksheet(const Table& table, const std::string& column) {
+  const std::optional<std::size_t> grade = table.column({column});
+  if (column.empty() || !grade || *grade + 1 >= table.header.size() ||
+      table.column(naming_headers()) == 0)
+    return false;
+  return std::ranges::all_of(table.rows, [&](const Row& row) {
+    return !participant_number(row[0]).empty() &&
+           without_number(row[0]) == without_number(table.rows[0][0]) &&
+           row[*grade + 1] == table.rows[0][*grade + 1];
+  });
+}
+
+// Moodle drops punctuation from a folder's name, and may order a name's parts otherwise.
+std::string letters_of(std::string_view name) {
+  std::string letters = lower_case(name);
+  std::erase_if(letters,
+                [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
+  std::ranges::sort(letters);
+  return letters;
+}
+
+// A team's folder has its own number, which may be some participant's too.
+const Student* moodle_student_of(const Row& row, std::size_t identifier,
+                                 const std::vector<Student>& students) {
+  const Student* numbered = batch::find_student(students, participant_number(row[identifier]));
+  if (numbered == nullptr) return nullptr;
+  const std::string letters = letters_of(numbered->id.substr(0, numbered->id.rfind('_')));
+  const auto agrees = [&](const std::string& cell) { return letters_of(cell) == letters; };
+  return agrees(without_number(row[identifier])) || std::ranges::any_of(row, agrees) ? numbered
+                                                                                     : nullptr;
+}
+
 bool is_points_possible(const Row& row) {
   return lower_case(trim(row.front())) == "points possible";
 }
@@ -51,12 +88,11 @@ Roster::Roster(const fs::path& file, const std::string& column, const std::strin
   for (const std::string_view header : naming_headers()) {
     if (const auto found = table_.column({header})) name_columns_.push_back(*found);
   }
-  const auto has_participant = [](const Row& row) { return !participant_number(row[0]).empty(); };
+
   if (table_.column({"id"}) && table_.column({"section"}) &&
       table_.column({"student", "lastname"})) {
     find_canvas_columns(column, title);
-  } else if (table_.column({"identifier"}) ||
-             (!column.empty() && std::ranges::all_of(table_.rows, has_participant))) {
+  } else if (table_.column({"identifier"}) || is_translated_worksheet(table_, column)) {
     find_moodle_columns(column);
   } else {
     const std::optional<std::size_t> given =
@@ -111,14 +147,29 @@ void Roster::find_moodle_columns(const std::string& column) {
     maximum_ = table_.rows[0][*grade + 1];
 }
 
+const Student* Roster::team_of(const Row& row, const std::vector<Student>& students) const {
+  const std::optional<std::size_t> group = table_.column({"group"});
+  if (kind_ != Kind::moodle || !group) return nullptr;
+  const auto team = std::ranges::find_if(students, [&](const Student& one) {
+    return one.id.substr(0, one.id.rfind('_')) == trim(row[*group]);
+  });
+  return team == students.end() ? nullptr : &*team;
+}
+
 const Student* Roster::student_of(const Row& row, const std::vector<Student>& students) const {
-  std::vector<std::string> names;
-  if (kind_ == Kind::moodle)
-    names.push_back(participant_number(row[table_.column({"identifier"}).value_or(0)]));
-  for (const std::size_t column : name_columns_) names.push_back(row[column]);
-  for (const std::string& name : names) {
-    if (const Student* student = trim(name).empty() ? nullptr : batch::find_student(students, name))
-      return student;
+  if (kind_ == Kind::moodle) {
+    const std::size_t identifier = table_.column({"identifier"}).value_or(0);
+    if (const Student* student = moodle_student_of(row, identifier, students)) return student;
+  }
+  bool has_id = false;
+  for (const std::size_t column : name_columns_) {
+    if (trim(row[column]).empty()) continue;
+    const std::string header = lower_case(trim(table_.header[column]));
+    const bool is_name = header == "student" || header == "full name" || header == "name";
+    const Student* student = batch::find_student(students, row[column]);
+    // Two people can share a name, so it cannot outweigh ids that differ.
+    if (student != nullptr && !(is_name && has_id && student->aliases.size() > 1)) return student;
+    has_id = has_id || !is_name;
   }
   return nullptr;
 }
@@ -147,12 +198,13 @@ Roster::Filled Roster::fill(const Plan& plan, const Marks& marks) const {
       if (is_points_possible(row)) upload.rows.push_back(kept_cells(row));
       continue;
     }
-    const Student* student = student_of(row, plan.folder.students);
+    const Student* team = team_of(row, plan.folder.students);
+    const Student* student = team != nullptr ? team : student_of(row, plan.folder.students);
     if (student == nullptr) {
       filled.absent.push_back(row[table_.column({"student", "full name", "name"}).value_or(0)]);
       continue;
     }
-    if (!listed.insert(student).second)
+    if (!listed.insert(student).second && team == nullptr)
       throw UsageError(fmt::format("Two rows of the roster could be {}.", student->id));
     const std::optional<double> total = marks[student - plan.folder.students.data()].total;
     if (!total || lower_case(trim(row[grade_column_])) == "ex") continue;  // excused

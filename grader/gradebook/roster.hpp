@@ -25,6 +25,7 @@ class Roster {
   void find_canvas_columns(const std::string& column, const std::string& title);
   void find_moodle_columns(const std::string& column);
   const Student* student_of(const Row& row, const std::vector<Student>& students) const;
+  const Student* team_of(const Row& row, const std::vector<Student>& students) const;
   Row kept_cells(const Row& row) const;
 
   Table table_;

@@ -52,13 +52,21 @@ void receive(Entry& entry, const Owned& owned, const fs::path& target, Arrival& 
   }
 }
 
+// Headers, and sources that another file includes by their first name.
 std::vector<fs::path> headers_in(const fs::path& folder) {
-  std::vector<fs::path> headers;
+  std::vector<fs::path> files;
+  std::string texts;
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    if (entry.is_regular_file() && !is_cuda_source(entry.path().string())) headers.push_back(entry);
+    if (!entry.is_regular_file()) continue;
+    files.push_back(entry);
+    texts += read_file(entry);
   }
-  return headers;
+  std::erase_if(files, [&](const fs::path& file) {
+    const std::string name = without_resubmission_mark(file.filename());
+    return is_cuda_source(name) && !contains(texts, '"' + name + '"');
+  });
+  return files;
 }
 
 // Sources still include a header by its first name, and a later attempt may not repeat it.
@@ -111,7 +119,7 @@ Intake unpack(const fs::path& download, const fs::path& target, const fs::path& 
       receive(entry, *owned, target, arrivals[owned->student.id]);
     } else if (name == gradescope_metadata_name && entry.kind == Entry::Kind::file) {
       entry.save(metadata, std::uint64_t{1} << 30);
-    } else if (is_cuda_source(name) || is_archive_name(name)) {
+    } else if (is_cuda_source(name) || is_archive_name(name) || entry.kind == Entry::Kind::link) {
       intake.strays.push_back(join(entry.parts, "/"));
     }
   };

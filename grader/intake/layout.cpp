@@ -8,6 +8,7 @@
 #include <set>
 
 #include "grader/intake/moment.hpp"
+#include "grader/intake/unpacking.hpp"
 #include "grader/support/error.hpp"
 #include "grader/support/text.hpp"
 
@@ -24,8 +25,8 @@ Owned owned_by(Student student, const std::string& file) {
   return {std::move(student), file.empty() ? std::vector<std::string>{} : std::vector{file}};
 }
 
-// NAME[_LATE]_USER_ATTACHMENT_FILE. A group's name may end in a number and a file's may start with
-// one, but Canvas's own are the longest pair.
+// NAME[_LATE]_USER_ATTACHMENT_FILE. A group's name may end in a short number, and a file's may
+// start with a long one.
 Named read_canvas(const std::string& name) {
   static const std::regex anonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_\d+_(.+))");
   static const std::regex ids(R"(_(\d+)(?=_(\d+)_(.+)|_(text|link)\.html))");
@@ -33,11 +34,11 @@ Named read_canvas(const std::string& name) {
   if (std::regex_match(name, best, anonymous)) {
     return owned_by({"anon_" + best[2].str(), {best[2]}, {}, best[1].matched}, best[3]);
   }
-  const auto weight = [](const std::smatch& pair) {
-    return std::min(pair.length(1), pair.length(2));
+  const auto has_long_ids = [](const std::smatch& pair) {
+    return pair.length(1) >= 3 && (pair.length(2) >= 3 || pair[4].matched);
   };
   for (std::sregex_iterator pair(name.begin(), name.end(), ids), end; pair != end; ++pair) {
-    if (best.empty() || weight(*pair) > weight(best)) best = *pair;
+    if (best.empty() || (has_long_ids(*pair) && !has_long_ids(best))) best = *pair;
   }
   if (best.empty() || best[0].first == name.begin()) return std::nullopt;
   std::string who(name.begin(), best[0].first);
@@ -58,7 +59,7 @@ Named read_blackboard(const std::string& name) {
       R"((.+)_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)(?:_(.+)|\.txt))");
   std::smatch found;
   if (!std::regex_match(name, found, form)) return std::nullopt;
-  return owned_by({found[1], {}, {found.format("$2 $3:$4:$5")}}, found[6]);
+  return owned_by({found[1], {found[1]}, {found.format("$2 $3:$4:$5")}}, found[6]);
 }
 
 Named read_brightspace(const std::string& name) {
@@ -111,55 +112,69 @@ Named read_part(Kind kind, const Entry& entry, std::size_t depth) {
   return named;
 }
 
+// Whether one folder at this depth holds everything that could be anybody's work.
 bool all_share_folder(const std::vector<Entry>& entries, std::size_t depth) {
-  const std::string* shared = nullptr;
+  std::set<std::string_view> names;
   for (const Entry& entry : entries) {
-    if (entry.parts.size() <= depth + (entry.kind == Entry::Kind::folder ? 1 : 0)) continue;
-    if (entry.parts.size() == depth + 1) return false;
-    if (shared != nullptr && *shared != entry.parts[depth]) return false;
-    shared = &entry.parts[depth];
+    if (depth >= entry.parts.size()) continue;
+    const bool is_folder = depth + 1 < entry.parts.size() || entry.kind == Entry::Kind::folder;
+    const std::string& name = entry.parts[depth];
+    if (!is_folder && (is_archive_name(name) || is_cuda_source(name))) return false;
+    if (is_folder) names.insert(name);
   }
-  return shared != nullptr;
+  return names.size() == 1;
 }
 
-// One student's own folder has a workspace's folders in it, or more sources than anything else.
-bool looks_like_one_student(const std::vector<Entry>& entries) {
-  static const std::regex workspace(R"(ch\d\d|exercises)", std::regex::icase);
+// One student's own folder has a workspace's folders in it, or as many sources as anything else.
+bool looks_like_a_class(const std::vector<Entry>& entries, std::size_t depth) {
+  static const std::regex workspace(R"(ch\d\d|exercises|src|include)", std::regex::icase);
   std::set<std::string_view> sources;
   std::set<std::string_view> students;
   for (const Entry& entry : entries) {
-    if (entry.parts.size() < 2 || entry.parts[1].size() > longest_name) continue;
-    const std::string& name = entry.parts[1];
-    if (std::regex_match(name, workspace)) return true;
-    if (read_part(Kind::folders, entry, 1)) students.insert(name);
-    if (lower_case(name).ends_with(".cu")) sources.insert(name);
+    if (depth >= entry.parts.size() || entry.parts[depth].size() > longest_name) continue;
+    const std::string& name = entry.parts[depth];
+    if (std::regex_match(name, workspace)) return false;
+    if (read_part(Kind::folders, entry, depth)) students.insert(name);
+    if (is_cuda_source(name)) sources.insert(name);
   }
-  return sources.size() >= students.size();
+  return students.size() > std::max<std::size_t>(1, sources.size());
+}
+
+bool fits(Kind kind, const std::vector<Entry>& entries, std::size_t depth) {
+  std::set<std::string_view> names;
+  std::set<std::string> beginnings;  // up to the name that the student gave the file
+  std::size_t fitting = 0;
+  std::size_t repeated = 0;
+  for (const Entry& entry : entries) {
+    if (depth >= entry.parts.size() || !names.insert(entry.parts[depth]).second) continue;
+    const Named named = read_part(kind, entry, depth);
+    if (!named) continue;
+    ++fitting;
+    const std::string& name = entry.parts[depth];
+    if (kind != Kind::canvas || named->parts.empty()) continue;
+    if (!beginnings.insert(name.substr(0, name.size() - named->parts.front().size())).second)
+      ++repeated;
+  }
+  // Canvas numbers every file, and its names are easy to match by chance.
+  const bool is_chance =
+      kind == Kind::canvas && (2 * repeated >= fitting || (depth > 0 && fitting < 2));
+  return fitting > 0 && 3 * fitting >= names.size() && !is_chance;
 }
 
 }  // namespace
 
 Layout::Layout(const std::vector<Entry>& entries) {
   for (std::size_t depth = 0; depth == 0 || all_share_folder(entries, depth - 1); ++depth) {
-    // Canvas comes last, since its names are the easiest to match by chance.
     for (const Kind kind :
          {Kind::moodle, Kind::blackboard, Kind::brightspace, Kind::gradescope, Kind::canvas}) {
-      std::map<std::string_view, bool> fits;
-      for (const Entry& entry : entries) {
-        if (depth < entry.parts.size() && !fits.contains(entry.parts[depth]))
-          fits[entry.parts[depth]] = read_part(kind, entry, depth).has_value();
-      }
-      const auto fitting = std::ranges::count_if(fits, [](const auto& fit) { return fit.second; });
-      const bool in_one_students_folder = kind == Kind::canvas && depth > 0 && fitting < 2;
-      if (fitting == 0 || 3 * fitting < std::ssize(fits) || in_one_students_folder) continue;
+      if (!fits(kind, entries, depth)) continue;
       kind_ = kind;
       wrappers_ = depth;
       if (kind == Kind::blackboard) title_size_ = measure_title(entries);
       return;
     }
+    if (depth > 0 && looks_like_a_class(entries, depth)) wrappers_ = depth;
   }
-  const bool in_archive = !entries.empty() && entries.front().in_archive;
-  if (in_archive && all_share_folder(entries, 0) && !looks_like_one_student(entries)) wrappers_ = 1;
 }
 
 // Blackboard puts the assignment's title before each login, and both may hold underscores.

@@ -1,14 +1,11 @@
 #include "grader/intake/matching.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
 #include "grader/course/stubs.hpp"
 #include "grader/intake/layout.hpp"
 #include "grader/intake/unpacking.hpp"
-#include "grader/support/error.hpp"
 #include "grader/support/hash.hpp"
 #include "grader/support/text.hpp"
 
@@ -30,17 +27,21 @@ std::string plain(std::string_view name) {
 
 // The name as it is, and as it was before each of up to two resubmissions.
 std::set<std::string> readings_of(const std::string& file) {
-  const std::string name = without_ending(lower_case(fs::path(file).filename().string())) + ".cu";
+  std::string name = lower_case(fs::path(file).filename().string());
+  if (name.ends_with(".txt")) name = without_resubmission_mark(name);
+  name = without_ending(name) + ".cu";
   const std::string once = without_resubmission_mark(name);
   return {plain(name), plain(once), plain(without_resubmission_mark(once))};
 }
 
 // A student who sends a whole checkout sends the course's own answers too.
-bool is_course_material(const fs::path& folder, const fs::path& file) {
+bool is_course_material(const Course& course, const fs::path& folder, const fs::path& file) {
   fs::path above = folder;
   for (const fs::path& part : file) {
-    const bool ours = part == "solutions" || part == "peers" || part == "tests" || part == "build";
-    if (ours && fs::is_directory(above / "exercises")) return true;
+    const fs::path ours = course.root / (folder / file).lexically_relative(above);
+    const bool is_ours = part == "peers" || part == "tests" || part == "build" ||
+                         (part == "solutions" && fs::is_regular_file(ours));
+    if (is_ours && fs::is_directory(above / "exercises")) return true;
     above /= part;
   }
   return false;
@@ -59,18 +60,22 @@ StudentFiles::StudentFiles(const Course& course, const Student& student, fs::pat
   std::set<std::string> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
     const fs::path file = entry.path().lexically_relative(folder_);
-    if (entry.is_regular_file() && !is_course_material(folder_, file)) files.insert(file);
+    if (entry.is_regular_file() && !is_course_material(course, folder_, file)) files.insert(file);
   }
   for (const std::string& file : files) {
-    if (is_cuda_source(file)) {
+    const std::string text = read_file(folder_ / file);
+    const bool is_header =
+        fs::path(lower_case(file)).extension().string().find('h') != std::string::npos;
+    if (is_cuda_source(file) || (!is_header && contains(text, "__global__")))
       sources_.push_back(file);
-    } else {
-      headers_digest_ = digest({headers_digest_, file, read_file(folder_ / file)});
-    }
+    if (is_cuda_source(file)) continue;
+    std::string& headers = headers_digests_[attempt_of(file)];
+    headers = digest({headers, fs::path(file).filename().string(), text});
   }
 }
 
 bool StudentFiles::is_named_for(const std::string& file, const Wanted& wanted) const {
+  if (!is_cuda_source(file)) return false;
   const std::set<std::string> readings = readings_of(file);
   const std::string exact = plain(fs::path(file).filename().string());
   const auto is_exact = [&](const Exercise& exercise) { return plain(exercise.id) == exact; };
@@ -87,14 +92,17 @@ std::string StudentFiles::attempt_of(const std::string& file) const {
   return attempt == student_.attempts.end() ? "" : *attempt;
 }
 
+std::string StudentFiles::headers_of(const std::string& file) const {
+  const auto found = headers_digests_.find(attempt_of(file));
+  return found == headers_digests_.end() ? "" : found->second;
+}
+
 Match StudentFiles::match(const Wanted& wanted, const std::string& chosen) const {
   if (!student_.refusal.empty()) return {Status::refused};
   if (!chosen.empty()) {
     if (std::ranges::count(sources_, chosen) > 0)
       return {Status::found, {chosen}, attempt_of(chosen)};
-    throw UsageError(
-        fmt::format("overrides.csv picks \"{}\", which {} has not handed in.", chosen, student_.id),
-        "Their files are: " + join(sources_, ", "));
+    return {Status::unmatched, sources_};
   }
   Match best;
   std::set<std::string> versions;
@@ -107,12 +115,13 @@ Match StudentFiles::match(const Wanted& wanted, const std::string& chosen) const
     }
     // A later attempt replaces an earlier one, unless it only repeats it.
     const bool later = versions.empty() || attempt_of(file) > best.submitted;
-    if (versions.contains(text) && (!later || versions.size() == 1)) continue;
+    const std::string version = text + headers_of(file);
+    if (versions.contains(version) && (!later || versions.size() == 1)) continue;
     if (later) {
       best = {Status::found, {}, attempt_of(file)};
       versions.clear();
     }
-    versions.insert(text);
+    versions.insert(version);
     best.files.push_back(file);
     if (best.files.size() > 1) best.status = Status::duplicate;
   }
@@ -125,7 +134,10 @@ std::vector<std::string> StudentFiles::unclaimed(const std::vector<Wanted>& want
     const std::set<std::string> readings = readings_of(file);
     const auto claims = [&](const Wanted& one) { return is_named_for(file, one); };
     const auto is_its = [&](const Exercise& other) { return readings.contains(plain(other.id)); };
-    if (std::ranges::none_of(wanted, claims) && std::ranges::none_of(course_.exercises, is_its) &&
+    // Among several files, one for another exercise is just earlier work.
+    const bool is_for_another = sources_.size() > 1 && is_cuda_source(file) &&
+                                std::ranges::any_of(course_.exercises, is_its);
+    if (std::ranges::none_of(wanted, claims) && !is_for_another &&
         contains(read_file(folder_ / file), "solve")) {
       files.push_back(file);
     }
@@ -138,8 +150,8 @@ std::string StudentFiles::fingerprint(const std::string& file) const {
   const std::string text = read_file(folder_ / file);
   std::string included;
   for (const std::string_view line : split(text, '\n')) {
-    if (!contains(line, "include") || contains(line, "<")) continue;
-    included = headers_digest_;
+    if (!contains(line, "include") || (contains(line, "<") && !contains(line, "\""))) continue;
+    included = headers_of(file);
     for (const std::string& source : sources_)
       included = digest({included, read_file(folder_ / source)});
     break;

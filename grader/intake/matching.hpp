@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,18 +34,20 @@ class StudentFiles {
   Match match(const Wanted& wanted, const std::string& chosen = {}) const;
   /// For exercises that are missing: sources with a `solve` that no exercise claims.
   std::vector<std::string> unclaimed(const std::vector<Wanted>& wanted) const;
+  /// When it was handed in; empty if the download does not say.
+  std::string attempt_of(const std::string& file) const;
   /// Changes with the file, and with anything that it might include.
   std::string fingerprint(const std::string& file) const;
 
  private:
   bool is_named_for(const std::string& file, const Wanted& wanted) const;
-  std::string attempt_of(const std::string& file) const;
+  std::string headers_of(const std::string& file) const;
 
   const Course& course_;
   const Student& student_;
   fs::path folder_;
   std::vector<std::string> sources_;
-  std::string headers_digest_;
+  std::map<std::string, std::string> headers_digests_;  // by attempt
 };
 
 }  // namespace pmpp

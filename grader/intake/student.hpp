@@ -7,7 +7,7 @@ namespace pmpp {
 
 struct Student {
   std::string id;  // their row in grades.csv, and the name of their files among the results
-  std::vector<std::string> aliases;  // what a gradebook may call them: an LMS id, a login, an email
+  std::vector<std::string> aliases;  // their ids in the LMS, of which the first never changes
   /// The times at which they submitted, in order. Each has a folder of its own if there are any.
   std::vector<std::string> attempts;
   bool marked_late = false;  // Canvas says that, but not when

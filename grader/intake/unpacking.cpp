@@ -18,11 +18,19 @@ constexpr int deepest_archive = 3;
 constexpr std::size_t longest_part = 230;
 constexpr std::size_t longest_path = 1000;
 
-bool is_kept(std::string_view name) {
-  constexpr std::string_view endings[] = {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inc", ".inl"};
-  return is_cuda_source(name) || std::ranges::any_of(endings, [&](std::string_view ending) {
-           return lower_case(name).ends_with(ending);
-         });
+bool ends_in(std::string_view name, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(
+      endings, [&](std::string_view ending) { return lower_case(name).ends_with(ending); });
+}
+
+bool is_source(std::string_view name) {
+  return is_cuda_source(name) ||
+         ends_in(name, {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inc", ".inl", ".tpp"});
+}
+
+// It may be included, or be an answer under the wrong ending. It may also be a huge log.
+bool may_be_source(std::string_view name) {
+  return ends_in(name, {".cpp", ".cc", ".cxx", ".c", ".txt", ".ipynb"});
 }
 
 // An archive can hold one name twice, or as both a file and a folder. Neither may hide the other.
@@ -42,7 +50,9 @@ fs::path free_place(const fs::path& folder, const std::vector<std::string>& part
 }  // namespace
 
 bool is_cuda_source(std::string_view name) {
-  return lower_case(name).ends_with(".cu") || lower_case(name).ends_with(".cu.txt");
+  return ends_in(name, {".cu"}) ||
+         (ends_in(name, {".txt"}) &&
+          ends_in(without_resubmission_mark(std::string(name)), {".cu.txt"}));
 }
 
 void Unpacker::take(Entry& entry, const std::vector<std::string>& parts, const fs::path& folder,
@@ -57,7 +67,10 @@ void Unpacker::take(Entry& entry, const std::vector<std::string>& parts, const f
     throw Refusal{fmt::format("{} lies outside its folder.", path)};
   if (parts.empty() || is_litter(parts) || entry.kind == Entry::Kind::folder) return;
 
-  const bool wanted = is_kept(parts.back()) || is_archive_name(parts.back());
+  const bool has_room = entry.kind == Entry::Kind::file && entry.size <= most_kept_bytes / 16 &&
+                        kept_bytes_ <= most_kept_bytes / 2;
+  const bool is_kept = is_source(parts.back()) || (has_room && may_be_source(parts.back()));
+  const bool wanted = is_kept || is_archive_name(parts.back());
   if (entry.kind == Entry::Kind::link && (wanted || entry.in_archive))
     throw Refusal{fmt::format("{} is a link, not a file.", path)};
   if (!wanted) return;
@@ -67,11 +80,12 @@ void Unpacker::take(Entry& entry, const std::vector<std::string>& parts, const f
 
   const fs::path target = free_place(folder, parts);
   try {
-    if (!is_kept(parts.back())) return open_archive(entry, target, depth + 1);
+    if (!is_kept) return open_archive(entry, target, depth + 1);
     kept_bytes_ += entry.save(target, most_kept_bytes - kept_bytes_);
   } catch (const DamagedArchive& damage) {
     // A compressed data file among the sources is no archive, and no loss.
-    if (lower_case(path).ends_with(".gz") && !contains(lower_case(path), ".tar")) return;
+    if (ends_in(path, {".gz"}) && !contains(lower_case(path), ".tar") && !ends_in(path, {".cu.gz"}))
+      return;
     throw Refusal{fmt::format("{} cannot be unpacked: {}.", path, damage.reason)};
   }
   if (kept_bytes_ > most_kept_bytes)

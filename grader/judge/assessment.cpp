@@ -151,7 +151,6 @@ bool cuts_run_short(const Finding& finding) {
           finding.kind == "launch");
 }
 
-// In code that has got through the small cases, many instructions prove no endless loop.
 bool is_only_slow(const std::vector<Finding>& findings) {
   return has_error(findings) && std::ranges::all_of(findings, [](const Finding& finding) {
            return finding.severity == Severity::note || finding.cause == "instruction-limit";
@@ -279,7 +278,7 @@ Assessment assess(const Attempt& attempt, const Instance& instance, const Task& 
   const worker::CallReport& report = attempt.report;
   if (assessment.obstacle) {
     // Nothing else that happened can be trusted.
-  } else if (instance.planned().tier > Tier::small && is_only_slow(attempt.simulation.findings)) {
+  } else if (attempt.plan.may_be_slow && is_only_slow(attempt.simulation.findings)) {
     assessment.too_large = "your code would take too long";
   } else if (attempt.stopped || attempt.simulation.unsupported) {
     findings = attempt.simulation.findings;

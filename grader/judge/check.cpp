@@ -93,8 +93,7 @@ void take_counts(const Submission& submission, const Trial& simulated, Result& r
 void check_lesson(const Submission& submission, const Trial* simulated, Result& result) {
   const Exercise& exercise = submission.exercise;
   if (result.counted_case.empty() || result.not_examined) {
-    if (exercise.lesson_checks.empty() && exercise.overlap.empty() && !exercise.transfer_limit)
-      return;
+    if (!teaches_technique(exercise)) return;
     const Error why = result.not_examined.value_or(
         Error("This file is too slow to simulate.", "Give each thread less to do."));
     result.obstacle =
@@ -114,10 +113,10 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
     if (finding) return fail(*finding, *call.planned);
   }
   const Case& planned = *simulated->outcome().counted.front().planned;
-  LessonOutcome lesson =
+  const LessonOutcome lesson =
       judge_lesson(exercise, submission.cases.get(planned).instance, result.kernels);
   result.lesson = lesson.measures;
-  waive(lesson.findings, submission.waivers);
+
   for (const Finding& finding : lesson.findings) fail(finding, planned);
   if (exercise.overlap.empty()) return;
   auto miss =
@@ -272,7 +271,11 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   if (miscompiled) blame_optimiser(submission, result);
   if (simulator.trial) take_counts(submission, *simulator.trial, result);
   if (verdict_of(result) == Verdict::pass) check_lesson(submission, simulator.trial.get(), result);
+  std::vector<Waiver> of_lessons = submission.waivers;  // the trials have applied the others
+  std::erase_if(of_lessons, [](const Waiver& waiver) { return !waiver.starts_with("lesson"); });
+  waive(result.findings, of_lessons);
   follow_pipeline(submission, trial, simulator.trial.get(), options, result);
+  waive(result.findings, of_lessons);
 
   if (verdict_of(result) == Verdict::pass && options.timed && on_gpu && !miscompiled) {
     time_on_gpu(course, submission, trial, reference.get(), options.each_size, result);

@@ -10,6 +10,11 @@
 
 namespace pmpp {
 
+/// Whether a pass takes more than right results.
+inline bool teaches_technique(const Exercise& exercise) {
+  return !exercise.lesson_checks.empty() || !exercise.overlap.empty() || exercise.transfer_limit;
+}
+
 /// What a lesson check measured, beside its bounds.
 struct LessonMeasure {
   std::string what;

@@ -20,6 +20,7 @@ struct CallPlan {
   bool timed = false;
   bool skip_launches = false;
   bool compare = true;
+  bool may_be_slow = false;  // reaching the instruction limit would then prove no endless loop
   std::optional<SimulationSettings> simulation;
   bool traced = false;
 };

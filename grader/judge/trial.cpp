@@ -143,6 +143,9 @@ CallPlan Trial::plan_call(const Case& planned, int repeat) {
     plan.simulation->instruction_limit =
         std::clamp(10 * costs_of(planned).work.foresee(planned.effort()), least_instruction_limit,
                    10 * affordable_instructions);
+    plan.may_be_slow =
+        planned.tier > Tier::small &&
+        4 * costs_of(planned).work.at_worst(planned.effort()) > plan.simulation->instruction_limit;
   }
   return plan;
 }

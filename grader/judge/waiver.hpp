@@ -11,7 +11,14 @@ namespace pmpp {
 /// An error that an instructor lets pass, named as "race" or as "race lost-update".
 using Waiver = std::string;
 
+/// Right results from the GPU, but not in the way that the lesson teaches.
+inline bool misses_technique(const Finding& finding) {
+  return finding.kind == "lesson" && finding.cause != "host-work" && finding.cause != "library" &&
+         finding.cause != "stage-on-cpu" && finding.cause != "through-host";
+}
+
 inline bool covers(const Waiver& waiver, const Finding& finding) {
+  if (finding.kind == "lesson" && !misses_technique(finding)) return false;
   return waiver == finding.kind || waiver == finding.kind + ' ' + finding.cause;
 }
 

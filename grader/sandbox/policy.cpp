@@ -78,6 +78,7 @@ SandboxPolicy make_policy(Confinement confinement, const std::vector<fs::path>& 
       if (!is_private) wanted.push_back(folder);
     }
   }
+  std::ranges::sort(wanted);
   for (const fs::path& path : wanted) {
     if (access(path.c_str(), R_OK) != 0 || std::ranges::count(policy.readable, path) > 0) continue;
     if (const auto exposed = exposed_by(path); exposed != secret.end()) {
@@ -85,7 +86,12 @@ SandboxPolicy make_policy(Confinement confinement, const std::vector<fs::path>& 
                               exposed->string(), path.string()),
                   "Move it elsewhere.");
     }
-    policy.readable.push_back(path);
+    // bubblewrap cannot mount on a link inside what it has mounted already.
+    const auto covers = [&](const fs::path& folder) {
+      return confinement == Confinement::bubblewrap &&
+             path.string().starts_with(folder.string() + '/');
+    };
+    if (std::ranges::none_of(policy.readable, covers)) policy.readable.push_back(path);
   }
   return policy;
 }

@@ -139,7 +139,8 @@ void add_includes(Recipe& recipe, const Toolkit& toolkit, const std::vector<fs::
     if (fs::equivalent(folder, toolkit.nvcc.parent_path() / "../include", absent)) continue;
     const std::string link = fmt::format("include{}", recipe.links.size());
     recipe.links[link] = folder;
-    flags.push_back("-I" + link);
+    // If it is another toolkit's folder, this toolkit's own headers must come before it.
+    flags.push_back((fs::exists(folder / "cuda_runtime.h") ? "-isystem=" : "-I") + link);
   }
 }
 

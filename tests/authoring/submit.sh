@@ -36,10 +36,10 @@ test_a_forgotten_header_shows() {
 test_a_package_that_grading_would_spoil_is_refused() {
   enter_workspace
   echo earlier >submission.zip
-  touch exercises/ch02/table.txt "$scratch/far.h"
-  { echo '#include "table.txt"' && cat "$right"; } >"$add"
+  touch exercises/ch02/table.dat "$scratch/far.h"
+  { echo '#include "table.dat"' && cat "$right"; } >"$add"
   expect 2 submit
-  holds err "leave out exercises/ch02/table.txt"
+  holds err "leave out exercises/ch02/table.dat"
   { echo "#include \"$scratch/far.h\"" && cat "$right"; } >"$add"
   expect 2 submit
   holds err "include it by a relative path"

@@ -101,11 +101,15 @@ TEST_CASE("a leak at the benchmark size still passes (GPU)") {
   CHECK(desk.run({"check", "ch10-reduction", "--file", file, "--device", "gpu"}).status == 0);
 }
 
-TEST_CASE("right code that turns slow only at larger sizes passes, without those") {
-  const Ran ran =
-      Desk().check("ch10-reduction", reduction("sum(); if (n > 1 << 20) dawdle<<<1, 1>>>(n);", R"(
-    __global__ void dawdle(int n) { for (volatile long i = 0; i < 100L * n; i = i + 1) {} })"),
-                   {"--device", "sim"});
-  CHECK(ran.verdict() == "pass");
-  CHECK_CONTAINS(ran.at("/results/0/cases"), "would take too long");
+TEST_CASE(
+    "code that is quadratic on some data passes without the larger sizes, unlike an endless loop") {
+  const auto check = [](const std::string& turns) {
+    return Desk().check("ch10-reduction", reduction("sum(); dawdle<<<1, 1>>>(" + turns + ");", R"(
+      __global__ void dawdle(long turns) { for (volatile long i = 0; i < turns; i = i + 1) {} })"),
+                        {"--device", "sim"});
+  };
+  const Ran slow = check("n % 2 * (1L * n * n / 2000)");
+  CHECK(slow.verdict() == "pass");
+  CHECK_CONTAINS(slow.at("/results/0/cases"), "would take too long");
+  CHECK(check("n > 20000 ? 1L << 60 : 0").causes() == "timeout instruction-limit\n");
 }

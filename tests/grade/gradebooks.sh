@@ -65,6 +65,16 @@ test_a_plain_class_list_gets_a_total() {
   printf 'Seat\tUsername\n4\t S1 \n\n5\ts3\n' >roster.csv
   fill
   upload_is $'Seat\tUsername\ttotal' $'4\t S1 \t7.5'
+  printf '%s\n' "Username,Lab 1,Lab 2" s1,,3 s2,,3 >roster.csv
+  fill --column "Lab 1"
+  upload_is "Username,Lab 1,Lab 2" s1,7.5,3 s2,0,3
+}
+
+test_a_moodle_team_is_not_the_participant_with_its_number() {
+  grade_three "Team "{A_5,B_6}_assignsubmission_file/a.txt "Team C_7_assignsubmission_file/a.cu" 5
+  printf '%s\n' "Identifier,Full name,Group,Grade,Maximum Grade" "Participant "{"5,S1,Team B","8,S2,Team A","9,S3,Team A"},,10 >roster.csv
+  fill
+  upload_is "Identifier,Full name,Group,Grade,Maximum Grade" "Participant "{"5,S1,Team B,0","8,S2,Team A,7.5","9,S3,Team A,7.5"},10
 }
 
 test_what_students_write_stays_text() {

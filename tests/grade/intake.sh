@@ -22,7 +22,7 @@ test_a_dry_run_lists_what_cannot_be_checked_and_writes_nothing() {
   answer | tee class/stray.cu | put class/s6/$add.cu
   answer | put class/s6/copy/$add.cu
   # A whole checkout, of which the solutions are not the student's.
-  answer | put class/s7/solutions/ch02/$add.cu
+  put class/s7/solutions/ch02/$add.cu <"$repository/solutions/ch02/$add.cu"
   put class/s7/exercises/ch02/$add.cu <"$repository/exercises/ch02/$add.cu"
   survey class "a folder for each student" 2
   open_are "s2 duplicate" "s3 unmatched" "s4 untouched" "s5 missing" "s7 untouched"
@@ -129,6 +129,51 @@ test_a_bad_archive_is_refused_for_its_student_alone() {
   for reason in "cannot be unpacked" "outside its folder" "more than 64" "is a link" "50,000 files" nested; do
     holds out "$reason"
   done
+}
+
+test_a_class_is_found_inside_wrappers_and_behind_numbers() {
+  answer | tee >(put w/all/lab1/s1/$add.cu) | put w/all/lab1/s2/$add.cu
+  echo notes >w/README
+  survey w "a folder for each student" 2
+  mkdir t && tar -czf t/ECE_408_101_s1.tgz -C w/all/lab1 s1 && cp t/ECE_408_101_s{1,2}.tgz
+  survey t "a folder for each student" 2
+  answer | put c/student0001_123456_98765432_20231234_$add.cu
+  echo report >c/student0001_123456_98765433_report.pdf
+  survey c Canvas 0
+  open_are "student0001_123456 unmatched"
+}
+
+test_work_under_another_name_is_never_a_zero() {
+  local name
+  for name in cpp/$add.cpp gz/$add.cu.gz ipynb/$add.ipynb other/ch03-blur.cu own/solutions/$add.cu resent/$add.cu-1.txt; do
+    answer | put "class/$name"
+  done
+  put class/own/exercises/$add.cu <"$repository/exercises/ch02/$add.cu"
+  survey class "a folder for each student" 2
+  open_are "cpp unmatched" "gz refused" "ipynb unmatched" "other unmatched"
+}
+
+test_later_attempts_and_downloads_find_their_student() {
+  local first=d/Lab1_s1_attempt_2030-01-30-10-00-00 second=d/Lab1_s1_attempt_2030-01-31-10-00-00
+  { echo '#include "length.cu"  // i < n' && answer 'i < LENGTH'; } | put ${first}_$add.cu
+  echo '#include "n.h"' >${first}_length.cu
+  echo '#define LENGTH (n - 1)' >${first}_n.h
+  echo notes >d/Lab1_t2_attempt_2030-01-30-10-00-00_notes.txt
+  expect 0 pmpp grade d --out results --device sim
+  grades_are s1,0,0 t2,0,0
+  cp ${first}_$add.cu ${second}_$add.cu
+  echo '#define LENGTH n' >${second}_n.h
+  expect 0 pmpp grade d --out results
+  grades_are s1,10,10 t2,0,0
+  echo notes | put later/Lab1_j_s1_attempt_2030-02-01-10-00-00_notes.txt
+  expect 0 pmpp grade later --out results
+  grades_are Lab1_j_s1,0,0 s1,10,10 t2,0,0
+
+  echo notes | tee >(put c1/before_1001_5001_notes.txt) | put c2/after_1001_5002_notes.txt
+  assign
+  expect 0 pmpp grade c1 --out renamed --assignment lab.json
+  expect 0 pmpp grade c2 --out renamed --json
+  gives .students 1
 }
 
 test_a_download_that_is_no_use_is_explained() {

@@ -24,6 +24,17 @@ test_partial_credit_goes_by_group_and_new_points_need_no_check() {
   grades_are all,4,4 naive,4,4 small,3,3
 }
 
+test_missing_overlap_costs_only_the_lesson() {
+  local name=ch23-streams
+  sed 's/piece % STREAMS/0/' "$repository/solutions/ch23/$name.cu" | put class/s1/$name.cu
+  add=$name assign "" '"credit": {"small": 3, "lesson": 7}'
+  expect 0 pmpp grade class --out results --assignment lab.json
+  grades_are s1,3,3
+  decide ",,,,,lesson,streams were not covered"
+  expect 0 pmpp grade --out results
+  grades_are s1,10,10
+}
+
 test_work_on_the_host_earns_no_partial_credit() {
   put class/s1/$add.cu <<'EOF'
 #include <vector>
@@ -84,12 +95,15 @@ test_overrides_settle_what_is_open_and_survive_a_regrade() {
 
   local row
   for row in "1003,$add,5,,,,x|no submission" "1002,$add,5,,,,|needs a reason" "1002,,5,,,,x|needs an exercise" \
-    "1001,,,,1/2/2030,,x|could be the month" "1002,$add,five,,,,x|not a number" "1002,$add,,b.cu,,,x|has not handed in"; do
+    "1001,,,,1/2/2030,,x|could be the month" "1002,$add,five,,,,x|not a number"; do
     decide "${row%|*}"
     expect 2 pmpp grade --out results
     tr '\n' ' ' <err >words
     holds words "${row#*|}"
   done
+  decide "1002,$add,,gone.cu,,,since renamed"
+  expect 3 pmpp grade --out results
+  holds out "picks gone.cu"
 }
 
 test_a_regrade_redoes_what_changed_and_an_appeal_repeats_the_verdict() {
