@@ -10,7 +10,7 @@ namespace {
 
 std::string quoted_for_shell(const std::string& word) {
   const bool is_plain = word.find_first_of(" \t\n'\"\\$`&|;<>()[]{}*?!#~") == std::string::npos;
-  return is_plain ? word : '\'' + replace_all(word, "'", "'\\''") + '\'';
+  return is_plain ? word : shell_word(word);
 }
 
 class Init final : public Command {

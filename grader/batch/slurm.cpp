@@ -27,10 +27,6 @@ fs::path job_file(const Plan& plan) {
   return slurm_folder(plan.folder) / "job";
 }
 
-std::string shell_word(std::string_view word) {
-  return '\'' + replace_all(word, "'", R"('\'')") + '\'';
-}
-
 std::size_t write_tasks(Plan& plan, std::size_t students_per_task) {
   std::vector<std::string> ids;
   for (const Item* item : plan.pending()) {

@@ -39,7 +39,7 @@ std::string read_record(const Course& course) {
 }  // namespace
 
 std::string token_digest(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   std::vector<std::string_view> tokens;
   while (!text.empty()) {
     const std::string_view token = text.substr(0, token_length(text));

@@ -130,8 +130,7 @@ void fill_roster(const Roster& roster, const Plan& plan, const Marks& marks, Out
 
 // A dry run works on a copy, so that it can do all that a real one does before the checks.
 ResultsFolder rehearsal_of(const Request& request, const fs::path& scratch) {
-  ResultsFolder copy(scratch);
-  if (request.out.empty()) return copy;
+  if (request.out.empty()) return ResultsFolder(scratch);
   const ResultsFolder real(request.out);
   for (const char* name :
        {"class.json", "assignment.json", "overrides.csv", "submissions", "records"}) {

@@ -12,7 +12,6 @@
 namespace pmpp {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::size_t size_limit = std::size_t{32} << 20;
 
 // Empty if a quote is never closed.
@@ -70,8 +69,7 @@ Table read_table(const fs::path& file, const std::function<bool(const Table&)>& 
                      "Save it as \"CSV UTF-8\".");
   }
   Table table{.has_byte_order_mark = contents.starts_with(byte_order_mark)};
-  std::string_view text = contents;
-  if (table.has_byte_order_mark) text.remove_prefix(byte_order_mark.size());
+  const std::string_view text = without_byte_order_mark(contents);
   bool unclosed = false;
   for (const char separator : {',', ';', '\t', '|'}) {
     table.separator = separator;

@@ -90,6 +90,14 @@ std::uint64_t leading_number(std::string_view text) {
   return number;
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+std::string shell_word(std::string_view word) {
+  return '\'' + replace_all(word, "'", R"('\'')") + '\'';
+}
+
 bool is_utf8(std::string_view text) {
   if (std::ranges::all_of(text, [](char letter) { return (letter & 0x80) == 0; })) return true;
   const std::unique_ptr<void, int (*)(iconv_t)> decoder(iconv_open("WCHAR_T", "UTF-8"),

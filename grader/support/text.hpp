@@ -25,6 +25,12 @@ std::uint64_t leading_number(std::string_view text);
 
 bool is_utf8(std::string_view text);
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// In quotes, so that a POSIX shell takes it as it is.
+std::string shell_word(std::string_view word);
+
 /// One line of UTF-8 that is safe to show on a terminal: control characters and the bytes of other
 /// encodings are made visible, and anything past `limit` bytes is cut.
 std::string printable(std::string_view line, std::size_t limit = std::string::npos);

@@ -9,7 +9,7 @@ namespace {
 constexpr int deepest_nesting = 32;
 
 std::string_view included_name(std::string_view line) {
-  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  line = without_byte_order_mark(line);
   for (const std::string_view word : {"#", "include"}) {
     line = trim(line);
     if (!line.starts_with(word)) return {};

@@ -11,7 +11,7 @@ namespace pmpp {
 namespace {
 
 std::string line_of(std::string_view text, int line) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   const std::vector<std::string_view> lines = split(text, '\n');
   if (line < 1 || static_cast<std::size_t>(line) > lines.size()) return {};
   return std::string(trim(lines[line - 1]));
