@@ -1,8 +1,12 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
 #include <cstring>
 #include <numeric>
 #include <random>
 
 #include "grader/simulator/observers/memory/checks.hpp"
+#include "grader/support/process.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/build_cache.hpp"
 #include "tests/support/catch.hpp"
@@ -28,6 +32,22 @@ struct Kernels {
     ptx = read_file(built.folder / "fast.ptx");
     debug_ptx = read_file(built.folder / "debug.ptx");
     folder = built.built_in;
+  }
+
+  /// DWARF holds the folder's name, so seeded damage repeats only if that is always the same.
+  explicit Kernels(const fs::path& fixed) : folder(fixed) {
+    write_file(fixed / "kernels.cu", source);
+    const TemporaryFolder outputs;
+    const auto compile = [&](const char* flag) {
+      const fs::path file = outputs.path() / "kernels.ptx";
+      Command nvcc{find_toolkit().arguments, fixed};
+      nvcc.arguments.insert(nvcc.arguments.end(),
+                            {"-ptx", "-arch=compute_80", flag, "kernels.cu", "-o", file});
+      REQUIRE(run_command(nvcc, compile_limit_seconds).status.succeeded());
+      return read_file(file);
+    };
+    ptx = compile("-lineinfo");
+    debug_ptx = compile("-G");
   }
 
   [[nodiscard]] int line_of(const std::string& comment) const {
@@ -125,7 +145,7 @@ TEST_CASE("an output that was never written is left to the judge") {
 }
 
 TEST_CASE("damaged DWARF loses only names") {
-  const Kernels whole;
+  const Kernels whole(fmt::format("/tmp/pmpp-dwarf-{}", getuid()));
   const int line = whole.line_of("overrun_tile");
   check_only(Call(whole).launch("overrun_tile").findings(), "tile-too-small", line, "tile[4][3].y");
 
