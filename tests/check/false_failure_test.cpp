@@ -113,3 +113,28 @@ TEST_CASE(
   CHECK_CONTAINS(slow.at("/results/0/cases"), "would take too long");
   CHECK(check("n > 20000 ? 1L << 60 : 0").causes() == "timeout instruction-limit\n");
 }
+
+TEST_CASE("an endless loop fails at a size where slow code would be excused") {
+  // The smaller sizes take enough turns for quadratic growth to explain the limit.
+  const auto check = [](const std::string& loop) {
+    return Desk().check("ch10-reduction",
+                        reduction("sum(); dawdle<<<1, 1>>>(input, n, n > 20000 ? 0 : 1);", R"(
+      __device__ float sink;
+      __global__ void dawdle(const float* input, int n, int step) {
+        float total = 0;
+        )" + loop + R"( total += input[i % n] * input[i % n] + 1;
+        sink = total;
+      })"),
+                        {"--device", "sim"});
+  };
+  const Ran slow = check("for (long i = 0; i < (step ? n : 1L << 40); ++i)");
+  CHECK(slow.verdict() == "pass");
+  CHECK_CONTAINS(slow.at("/results/0/cases"), "would take too long");
+  for (const char* loop : {"for (int i = 0; i < n; i += i < 20000)",
+                           "for (unsigned short i = 0; i < (step ? n : 4 * n); ++i)"}) {
+    INFO(loop);
+    const Ran endless = check(loop);
+    CHECK(endless.causes() == "timeout endless-loop\n");
+    CHECK(endless.at("/results/0/findings/0/line") == "14");
+  }
+}

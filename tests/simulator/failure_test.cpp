@@ -108,6 +108,47 @@ TEST_CASE("a loop that keeps changing reaches the instruction limit") {
   CHECK(harness.device.report().instructions < 1'100'000);
 }
 
+std::string cause_at_limit(const std::string& body) {
+  Harness harness(kernel_text("mov.u32 %r1, 0; mov.u64 %rd2, 0;\n again: add.u64 %rd2, %rd2, 1;" +
+                              body + "\n @%p1 bra again;"),
+                  {}, {.instruction_limit = 100'000});
+  std::memset(harness.data->data, 0, harness.data->size);
+  REQUIRE(harness.run(64, 2) == Outcome::instruction_limit);
+  return harness.finding().cause;
+}
+
+TEST_CASE("a loop is proven endless although its counter never repeats") {
+  for (const char* body : {
+           "setp.lt.u32 %p1, %r1, 5; bar.sync 0; red.global.add.u32 [%rd0], 1;",
+           "add.u32 %r1, %r1, 1; and.b32 %r1, %r1, 65535; setp.lt.u32 %p1, %r1, 70000;",
+           "ld.global.u32 %r2, [%rd1]; add.u32 %r1, %r1, %r2; setp.lt.u32 %p1, %r1, 5;",
+           "mov.u32 %r2, %ctaid.y; add.u32 %r1, %r1, %r2; setp.lt.u32 %p1, %r1, 5;",
+       }) {
+    INFO(body);
+    CHECK(cause_at_limit(body) == "endless-loop");
+  }
+}
+
+TEST_CASE("a loop that will end, or that another thread may end, is only slow") {
+  const std::string poll = "ld.global.u32 %r2, [%rd0]; setp.eq.u32 %p1, %r2, 0;";
+  const std::string late = "setp.eq.u64 %p2, %rd2, 9000000000;";
+  for (const std::string& body : std::vector<std::string>{
+           "setp.lt.u64 %p1, %rd2, 9000000000;",
+           "add.u32 %r1, %r1, 1; and.b32 %r1, %r1, 65535; setp.lt.u32 %p1, %r1, 65535;",
+           "mov.u64 %rd3, %clock64; setp.lt.u64 %p1, %rd3, 9000000000;",
+           late + "setp.eq.u32 %p1, %r1, 0; @%p2 mov.u32 %r1, 1;",
+           late + "setp.eq.u32 %p1, %r1, 0; @%p2 ret;",
+           late + poll + "@%p2 st.global.u32 [%rd0], 1;",
+           late + poll + "selp.u64 %rd3, 0, 4, %p2; add.u64 %rd3, %rd3, %rd0; st.u32 [%rd3], 1;",
+           poll + "bar.sync 0;",
+           "ld.volatile.global.u32 %r2, [%rd0]; setp.eq.u32 %p1, %r2, 0;",
+           "shfl.sync.bfly.b32 %r2, %r1, 1, 31, -1; setp.eq.u32 %p1, %r2, 0;",
+       }) {
+    INFO(body);
+    CHECK(cause_at_limit(body) == "instruction-limit");
+  }
+}
+
 TEST_CASE("a kernel's crash is reported at the student's line") {
   const std::string declarations = ".func deeper() {\n .loc 2 80 0\n call deeper; ret; }";
   const std::vector<std::pair<std::string, std::string>> cases{

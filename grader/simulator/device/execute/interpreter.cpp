@@ -166,6 +166,7 @@ bool run_warp(Warp& warp) {
     if (take_ready_path(warp, path)) {
       if (grid.instructions > grid.instruction_limit) {
         warp.enter(*path.frame, path.lanes);
+        warp.park(path);
         throw out_of_instructions(warp, *path.next);
       }
       if (path.state == Path::State::looping && must_yield(warp, loops_left)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "grader/simulator/device/execute/endless_loop.hpp"
 #include "grader/simulator/device/execute/grid.hpp"
 #include "grader/simulator/device/execute/stall.hpp"
 
@@ -93,6 +94,19 @@ class Scheduler {
     grid_.raise(&Observer::block_begin, block.id);
   }
 
+  /// At the instruction limit, tries to tell an endless loop from slow code.
+  bool run_or_explain(Warp& warp) {
+    try {
+      return run_warp(warp);
+    } catch (Stop& stop) {
+      const bool is_reported = !grid_.is_rehearsal && grid_.fault == Outcome::finished;
+      if (stop.outcome == Outcome::instruction_limit && is_reported) {
+        stop.finding = prove_endless_loop(warp, resident_).value_or(stop.finding);
+      }
+      throw;
+    }
+  }
+
   void run_turn(Block& block) {
     if (!block.has_started) start(block);
     const auto warps = static_cast<unsigned>(block.warps.size());
@@ -100,7 +114,7 @@ class Scheduler {
     for (unsigned pass = 0; pass < passes_per_turn && block.live_warps != 0 && !yielded; ++pass) {
       const std::uint64_t instructions = grid_.instructions;
       for (unsigned i = 0, number = block.first_warp; i < warps; ++i) {
-        if (block.warps[number].alive != 0) yielded |= run_warp(block.warps[number]);
+        if (block.warps[number].alive != 0) yielded |= run_or_explain(block.warps[number]);
         if (++number == warps) number = 0;
       }
       if (grid_.instructions == instructions) throw deadlock_in(block);
