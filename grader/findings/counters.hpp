@@ -27,6 +27,7 @@ inline constexpr Counter all_counters[] = {
     {"blocks", CounterLevel::launch},
     {"warps", CounterLevel::launch},
     {"threads", CounterLevel::launch},
+    {"multiprocessors", CounterLevel::launch},
     {"static_shared_bytes", CounterLevel::launch},
     {"dynamic_shared_bytes", CounterLevel::launch},
     {"streams", CounterLevel::launch},

@@ -11,6 +11,7 @@
 #include "grader/judge/contestants.hpp"
 #include "grader/judge/estimate.hpp"
 #include "grader/judge/gpu_turn.hpp"
+#include "grader/judge/larger_gpu.hpp"
 #include "grader/judge/library_work.hpp"
 #include "grader/judge/miscompilation.hpp"
 #include "grader/judge/overlap.hpp"
@@ -118,6 +119,7 @@ void check_lesson(const Submission& submission, const Trial* simulated, Result& 
   result.lesson = lesson.measures;
 
   for (const Finding& finding : lesson.findings) fail(finding, planned);
+  check_lesson_on_larger_gpu(submission, *simulated, result);
   if (exercise.overlap.empty()) return;
   auto miss =
       judge_overlap(exercise.overlap, simulated->outcome().counted.front().operations, result);

@@ -63,6 +63,7 @@ size_t free_memory();
 /// `limit` is a cudaLimit.
 size_t& device_limit(int limit);
 unsigned& device_flags();
+int multiprocessors();
 
 // ---- Streams and events. A null stream is the default one.
 

@@ -12,7 +12,6 @@ struct Attribute {
 // Any other attribute is 0.
 constexpr Attribute device_attributes[] = {
     {cudaDevAttrComputeCapabilityMajor, 8},
-    {cudaDevAttrMultiProcessorCount, gpu::multiprocessors},
     {cudaDevAttrClockRate, gpu::clock_kilohertz},
     {cudaDevAttrMemoryClockRate, gpu::memory_kilohertz},
     {cudaDevAttrGlobalMemoryBusWidth, gpu::memory_bus_bits},
@@ -61,6 +60,7 @@ constexpr Attribute device_attributes[] = {
 
 int attribute(cudaDeviceAttr name) {
   api::require(name > 0 && name < cudaDevAttrMax);
+  if (name == cudaDevAttrMultiProcessorCount) return api::multiprocessors();
   for (const Attribute& known : device_attributes) {
     if (known.name == name) return known.value;
   }

@@ -6,7 +6,8 @@
 // grids that are sized from the device stay small.
 namespace pmpp::simulator::device {
 
-inline constexpr int multiprocessors = 4;
+inline constexpr int multiprocessors = 4;  // unless a worker is started with this variable:
+inline constexpr const char* multiprocessors_variable = "PMPP_SIMULATOR_MULTIPROCESSORS";
 inline constexpr int clock_kilohertz = 1'410'000;
 inline constexpr std::size_t memory_bytes = std::size_t{4} << 30;
 inline constexpr int memory_kilohertz = 1'215'000;

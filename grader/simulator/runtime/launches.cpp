@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "grader/simulator/runtime/runtime.hpp"
+#include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
 
 namespace pmpp::simulator {
@@ -60,7 +61,7 @@ std::optional<Refusal> check_shape(const api::Dimensions& grid, const api::Dimen
 }
 
 std::uint64_t resident_blocks(const void* kernel, const api::Configuration& given) {
-  return std::uint64_t{device::multiprocessors} *
+  return static_cast<std::uint64_t>(api::multiprocessors()) *
          api::blocks_per_multiprocessor(kernel, static_cast<int>(volume(given.block)),
                                         given.shared_bytes);
 }
@@ -144,7 +145,7 @@ Status status_after(Outcome outcome) {
 // What events measure: the slower of issuing the instructions and moving the sectors.
 double modelled_seconds(std::uint64_t warp_instructions, const Counts& counts) {
   constexpr double launch_seconds = 4e-6;
-  constexpr double issues_per_second = 4e3 * device::clock_kilohertz * device::multiprocessors;
+  const double issues_per_second = 4e3 * device::clock_kilohertz * api::multiprocessors();
   double bytes = 0;
   for (const char* name : {"global_load_sectors", "global_store_sectors"}) {
     if (const auto count = counts.find(name); count != counts.end()) bytes += 32.0 * count->second;
@@ -177,6 +178,11 @@ void run(Launch& launch, Stream& stream, const SourceLine& where) {
 
 }  // namespace
 
+int api::multiprocessors() {
+  static const auto chosen = leading_number(environment_value(device::multiprocessors_variable));
+  return chosen > 0 ? static_cast<int>(chosen) : device::multiprocessors;
+}
+
 void api::push_configuration(const Configuration& configuration) {
   const std::lock_guard lock(runtime().mutex);
   host_thread().pushed.push_back({configuration, runtime().lines.current()});
@@ -208,7 +214,7 @@ void api::launch(const void* kernel, const Configuration& given, void** argument
                 .parameters = std::vector<std::byte>(code.parameter_bytes),
                 .cooperative = given.cooperative,
                 .resident_blocks = static_cast<std::uint32_t>(resident_blocks(kernel, given)),
-                .multiprocessors = device::multiprocessors};
+                .multiprocessors = static_cast<std::uint32_t>(api::multiprocessors())};
   for (const KernelParameter& parameter : code.parameters) {
     std::memcpy(launch.parameters.data() + parameter.offset, *arguments++, parameter.size);
   }

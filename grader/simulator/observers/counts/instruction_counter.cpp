@@ -158,6 +158,7 @@ class InstructionCounter final : public Observer {
     ledger.add("blocks", blocks);
     ledger.add("warps", blocks * ((volume(launch.block) + warp_size - 1) / warp_size));
     ledger.add("threads", blocks * volume(launch.block));
+    ledger.add("multiprocessors", launch.multiprocessors);
     ledger.add("static_shared_bytes", launch.kernel->static_shared_bytes);
     ledger.add("dynamic_shared_bytes", launch.dynamic_shared_bytes);
     ledger.add("streams", streams_.insert(launch.order.stream).second ? 1 : 0);
