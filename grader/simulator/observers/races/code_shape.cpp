@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <span>
 
 namespace pmpp::simulator::races {
 namespace {
@@ -76,7 +78,70 @@ class Jumps {
   std::map<std::size_t, std::size_t> targets_;
 };
 
+/// The names whose values may come from one load. A statement passes its values to its first
+/// operand, so an address stands for the memory behind it.
+class Dependents {
+ public:
+  Dependents(const ptx::Function& function, const ptx::Statement& load)
+      : statements_(function.statements), jumps_(function), decided_(statements_.size()) {
+    add(load.operands[0], load);
+    for (std::size_t known = 0; known != names_.size();) {
+      known = names_.size();
+      for (std::size_t at = 0; at < statements_.size(); ++at) spread(at);
+    }
+  }
+
+  [[nodiscard]] bool reach(const ptx::Statement& statement) const {
+    if (statement.operands.empty()) return false;
+    return decided_[&statement - statements_.data()] || names_.contains({statement.guard, 0}) ||
+           hold_any(std::span(statement.operands).subspan(1), statement);
+  }
+
+ private:
+  // Every call has a scope of its own, in which its parameters have the same names.
+  static std::pair<std::string_view, unsigned> key(std::string_view name,
+                                                   const ptx::Statement& statement) {
+    return {name, name.starts_with('%') ? 0 : statement.scope};
+  }
+
+  [[nodiscard]] bool hold_any(std::span<const ptx::Operand> operands,
+                              const ptx::Statement& statement) const {
+    return std::ranges::any_of(operands, [&](const ptx::Operand& operand) {
+      return names_.contains(key(operand.name, statement)) || hold_any(operand.elements, statement);
+    });
+  }
+
+  void add(const ptx::Operand& operand, const ptx::Statement& statement) {
+    if (!operand.name.empty()) names_.insert(key(operand.name, statement));
+    for (const ptx::Operand& element : operand.elements) add(element, statement);
+  }
+
+  void spread(std::size_t at) {
+    const ptx::Statement& statement = statements_[at];
+    if (!statement.mnemonic.starts_with("bra")) {
+      if (reach(statement)) add(statement.operands[0], statement);
+    } else if (names_.contains({statement.guard, 0})) {
+      for (std::size_t i = at, end = jumps_.meeting_point(at); i < end; ++i) decided_[i] = true;
+    }
+  }
+
+  const std::vector<ptx::Statement>& statements_;
+  const Jumps jumps_;
+  std::vector<bool> decided_;  // whether a branch on such a value decides that it runs
+  std::set<std::pair<std::string_view, unsigned>> names_;
+};
+
 }  // namespace
+
+bool may_feed(const ptx::Function& function, const Instruction& load, const Instruction& store) {
+  const auto is_here = [&](const Instruction& instruction) {
+    return std::ranges::any_of(function.statements, [&](const ptx::Statement& statement) {
+      return &statement == instruction.statement;
+    });
+  };
+  return !is_here(load) || !is_here(store) ||
+         Dependents(function, *load.statement).reach(*store.statement);
+}
 
 bool may_be_speculative(const MemoryAccess& access) {
   const ptx::Statement* statement = access.site.instruction->statement;

@@ -88,13 +88,25 @@ std::vector<Diagnosis::Race> Diagnosis::ranked_races() const {
         mistake == Mistake::missing_fence && std::ranges::any_of(examples_, is_reverse);
     return has_both ? Mistake::between_blocks : mistake;
   };
+  std::map<std::pair<const Instruction*, const Instruction*>, bool> feeds;
+  // A store that does not depend on the load updates nothing: it brings the next values too soon.
+  const auto with_data_flow = [&](Mistake mistake, const Conflict& conflict) {
+    if (mistake != Mistake::in_place) return mistake;
+    const bool is_load_first = conflict.earlier.kind == AccessKind::load;
+    const AccessOrigin& load = habits_.origin(is_load_first ? conflict.earlier : conflict.later);
+    const AccessOrigin& store = habits_.origin(is_load_first ? conflict.later : conflict.earlier);
+    const auto [known, is_new] = feeds.try_emplace({load.instruction, store.instruction});
+    if (is_new) known->second = may_feed(*store.function, *load.instruction, *store.instruction);
+    return known->second ? mistake : Mistake::overwrite_before_barrier;
+  };
   for (const auto& [key, conflict] : examples_) {
     // A load may have turned out to be a peek after the race was seen.
     if (is_excused(conflict) || is_unused(conflict.earlier, conflict.offset) ||
         is_unused(conflict.later, conflict.offset)) {
       continue;
     }
-    const Race race{with_both_orders(std::get<Mistake>(key), conflict), conflict};
+    const Mistake mistake = with_both_orders(std::get<Mistake>(key), conflict);
+    const Race race{with_data_flow(mistake, conflict), conflict};
     const auto [blamed, other] = blamed_first(race);
     ranked.emplace(std::tuple(race.mistake, habits_.origin(blamed).line->where.line,
                               habits_.origin(other).line->where.line),
