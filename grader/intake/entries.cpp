@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "grader/intake/utf8_locale.hpp"
+#include "grader/intake/zip_name.hpp"
 #include "grader/support/error.hpp"
 #include "grader/support/text.hpp"
 
@@ -48,6 +49,13 @@ std::uint64_t save_data(archive* reader, const fs::path& target, std::uint64_t l
   return size;
 }
 
+std::string path_of(archive_entry* header, archive* reader, const fs::path& file) {
+  if (const char* path = archive_entry_pathname(header)) return path;
+  const std::optional<std::string> raw = raw_zip_name(file, archive_filter_bytes(reader, 0));
+  if (!raw) throw_damage(reader);
+  return *raw;
+}
+
 void walk_archive(const fs::path& file, const std::function<void(Entry&)>& visit) {
   const Utf8Locale locale;
   const std::unique_ptr<archive, int (*)(archive*)> owner(archive_read_new(), archive_read_free);
@@ -63,10 +71,14 @@ void walk_archive(const fs::path& file, const std::function<void(Entry&)>& visit
   archive_entry* header = nullptr;
   for (int status = archive_read_next_header(reader, &header); status != ARCHIVE_EOF;
        status = archive_read_next_header(reader, &header)) {
-    if (status < ARCHIVE_WARN || archive_entry_pathname(header) == nullptr) throw_damage(reader);
-    const auto type = archive_entry_filetype(header);
+    if (status < ARCHIVE_WARN) throw_damage(reader);
+    const std::string path = path_of(header, reader, file);
+    // A zip may mark a folder only by its name, which libarchive may not have had.
+    const auto type = path.ends_with('/') && archive_entry_pathname(header) == nullptr
+                          ? AE_IFDIR
+                          : archive_entry_filetype(header);
     const bool is_file = type == AE_IFREG && archive_entry_hardlink(header) == nullptr;
-    Entry entry{parts_of(archive_entry_pathname(header)),
+    Entry entry{parts_of(path),
                 is_file            ? Entry::Kind::file
                 : type == AE_IFDIR ? Entry::Kind::folder
                                    : Entry::Kind::link,

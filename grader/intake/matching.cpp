@@ -64,9 +64,7 @@ StudentFiles::StudentFiles(const Course& course, const Student& student, fs::pat
   }
   for (const std::string& file : files) {
     const std::string text = read_file(folder_ / file);
-    const bool is_header =
-        fs::path(lower_case(file)).extension().string().find('h') != std::string::npos;
-    if (is_cuda_source(file) || (!is_header && contains(text, "__global__")))
+    if (is_cuda_source(file) || (!is_header(file) && contains(text, "__global__")))
       sources_.push_back(file);
     if (is_cuda_source(file)) continue;
     std::string& headers = headers_digests_[attempt_of(file)];

@@ -24,8 +24,7 @@ bool ends_in(std::string_view name, std::initializer_list<std::string_view> endi
 }
 
 bool is_source(std::string_view name) {
-  return is_cuda_source(name) ||
-         ends_in(name, {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inc", ".inl", ".tpp"});
+  return is_cuda_source(name) || is_header(name);
 }
 
 // It may be included, or be an answer under the wrong ending. It may also be a huge log.
@@ -53,6 +52,10 @@ bool is_cuda_source(std::string_view name) {
   return ends_in(name, {".cu"}) ||
          (ends_in(name, {".txt"}) &&
           ends_in(without_resubmission_mark(std::string(name)), {".cu.txt"}));
+}
+
+bool is_header(std::string_view name) {
+  return ends_in(name, {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inc", ".inl", ".tpp"});
 }
 
 void Unpacker::take(Entry& entry, const std::vector<std::string>& parts, const fs::path& folder,

@@ -10,6 +10,7 @@ struct Refusal {
 };
 
 bool is_cuda_source(std::string_view name);
+bool is_header(std::string_view name);
 
 /// Keeps the sources and headers among one student's entries, within the limits.
 class Unpacker {

@@ -131,6 +131,28 @@ test_a_bad_archive_is_refused_for_its_student_alone() {
   done
 }
 
+test_a_badly_encoded_name_costs_nobody_their_work() {
+  need python3
+  answer | tee >(put class/s1/$add.cu) >(put class/s2/café/$add.cu) | put class/zoé/$add.cu
+  echo notes >class/s1/café.txt
+  # Python marks such names as UTF-8, and then they stop being that.
+  (cd class && LC_ALL=C.UTF-8 python3 -m zipfile -c ../class.zip s1 s2 zoé)
+  LC_ALL=C sed -i 's/\(caf\|zo\)\xc3\xa9/\1\xe9\xe9/g' class.zip
+  expect 0 pmpp grade class.zip --out results --device sim
+  grades_are s1,10,10 s2,10,10 zo%E9%E9,10,10
+}
+
+test_a_header_is_never_taken_for_a_misnamed_answer() {
+  local ending
+  for ending in cuh inl; do
+    answer | put class/$ending/kernel.$ending
+    echo "#include \"kernel.$ending\"" >class/$ending/$add.cu
+  done
+  echo '{"device": "sim", "exercises": [{"id": "ch02-vector-add"}, {"id": "ch03-blur"}]}' >lab.json
+  expect 0 pmpp grade class --assignment lab.json --dry-run --json
+  open_are "cuh missing" "inl missing"
+}
+
 test_a_class_is_found_inside_wrappers_and_behind_numbers() {
   answer | tee >(put w/all/lab1/s1/$add.cu) | put w/all/lab1/s2/$add.cu
   echo notes >w/README
