@@ -12,7 +12,7 @@ function(simulator_program name flags)
   set_tests_properties("simulator: ${name}.cu ${flags}" PROPERTIES TIMEOUT 900)
 endfunction()
 
-foreach(name control groups libraries progress)
+foreach(name constants control groups libraries progress)
   simulator_program(${name} -O3)
 endforeach()
 foreach(name control groups progress)

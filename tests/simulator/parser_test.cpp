@@ -24,12 +24,15 @@ TEST_CASE("malformed PTX is refused with its line") {
   CHECK_CONTAINS(refusal(".version 8.0 .global .align 3 .b8 a;"), "power of two");
   CHECK_CONTAINS(refusal(".version 8.0 .func f() {} .func f() {}"), "defined twice");
   CHECK_CONTAINS(refusal(kernel_text("mov.u32 %r1, 99999999999999999999;")), "malformed number");
+  CHECK_CONTAINS(refusal(kernel_text("mov.u32 %r1, 1 / (2 - 2);")), "divided by zero");
+  CHECK_CONTAINS(refusal(kernel_text("mov.u32 %r1, 1.5 * 2;")), "expected an integer");
 }
 
 TEST_CASE("PTX past a limit is refused") {
   CHECK_CONTAINS(refusal(std::string(ptx::max_text_bytes + 1, ' ')), "larger than 256 MiB");
   CHECK_CONTAINS(refusal(kernel_text(std::string(100000, '{'))), "nested too deeply");
   CHECK_CONTAINS(refusal(kernel_text("mov.u32 " + std::string(100000, '['))), "nested too deeply");
+  CHECK_CONTAINS(refusal(kernel_text("mov.u32 " + std::string(100000, '('))), "nested too deeply");
   CHECK_CONTAINS(refusal(".version 8.0 .global .b64 a[4294967296][4294967296];"), "past its limit");
   CHECK_THROWS_AS(Harness(kernel_text("", ".global .b8 huge[8000000000];")), ptx::ParseError);
 }

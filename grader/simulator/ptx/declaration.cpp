@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "grader/simulator/ptx/expression.hpp"
+
 namespace pmpp::simulator::ptx {
 namespace {
 
@@ -63,15 +65,15 @@ void parse_relocation(Lexer& lexer, Variable& variable, unsigned shift) {
     relocation.symbol = lexer.expect(Token::Kind::word, "a name");
     lexer.expect(")");
   }
-  if (lexer.accept("+") || lexer.at("-")) relocation.addend = lexer.integer();
+  relocation.addend = parse_offset(lexer);
   variable.relocations.push_back(relocation);
 }
 
 void parse_element(Lexer& lexer, Variable& variable) {
   std::uint64_t bits = 0;
-  if (lexer.at(Token::Kind::word)) {
+  if (!at_constant(lexer)) {
     parse_relocation(lexer, variable, 0);
-  } else if (const Operand number = lexer.number(); lexer.accept("(")) {
+  } else if (const Operand number = parse_constant(lexer); lexer.accept("(")) {
     // 0xFF00(name) picks one byte of an address.
     parse_relocation(lexer, variable, static_cast<unsigned>(std::countr_zero(number.value)) % 64);
     lexer.expect(")");

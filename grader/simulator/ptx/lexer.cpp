@@ -16,6 +16,22 @@ bool is_name_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$';
 }
 
+std::size_t symbol_length(std::string_view text) {
+  for (const std::string_view pair : {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"}) {
+    if (text.starts_with(pair)) return 2;
+  }
+  return 1;
+}
+
+/// What is left of a number such as 1e-3 after its first `length` characters, which end in the `e`.
+std::size_t signed_exponent_length(std::string_view text, std::size_t length) {
+  if (text.find_first_not_of("0123456789.") != length - 1 || (text[length - 1] | ' ') != 'e' ||
+      length == text.size() || (text[length] != '+' && text[length] != '-')) {
+    return 0;
+  }
+  return std::min(text.find_first_not_of("0123456789", length + 1), text.size()) - length;
+}
+
 }  // namespace
 
 Lexer::Lexer(std::string_view text) : text_(text) {
@@ -80,11 +96,15 @@ void Lexer::advance() {
     position_ = end + 1;
     return;
   }
-  token_.kind = c == '.'                           ? Token::Kind::directive
-                : is_digit(c)                      ? Token::Kind::number
+  const std::string_view rest = text_.substr(position_);
+  token_.kind = is_digit(c) || (c == '.' && rest.size() > 1 && is_digit(rest[1]))
+                    ? Token::Kind::number
+                : c == '.'                         ? Token::Kind::directive
                 : is_name_character(c) || c == '%' ? Token::Kind::word
                                                    : Token::Kind::symbol;
-  const std::size_t end = at(Token::Kind::symbol) ? position_ + 1 : end_of_word(c != '.');
+  std::size_t end = at(Token::Kind::symbol) ? position_ + symbol_length(rest)
+                                            : end_of_word(!at(Token::Kind::directive));
+  if (at(Token::Kind::number)) end += signed_exponent_length(rest, end - position_);
   token_.text = text_.substr(position_, end - position_);
   position_ = end;
 }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "grader/simulator/ptx/declaration.hpp"
+#include "grader/simulator/ptx/expression.hpp"
 #include "grader/simulator/ptx/lexer.hpp"
 #include "grader/simulator/ptx/syntax.hpp"
 
@@ -17,14 +18,19 @@ constexpr std::size_t max_statements = 4'000'000;
 
 Operand parse_operand(Lexer& lexer, unsigned depth);
 
-std::vector<Operand> parse_operands(Lexer& lexer, std::string_view closer, unsigned depth) {
+std::vector<Operand> parse_operands(Lexer& lexer, std::string_view closer, unsigned depth,
+                                    bool is_call = false) {
   if (depth > max_operand_depth) lexer.fail("an operand is nested too deeply");
   std::vector<Operand> operands;
   if (lexer.accept(closer)) return operands;
   operands.reserve(depth == 0 ? 3 : 1);
   do {
     if (operands.size() == max_operands) lexer.fail("too many operands");
-    operands.push_back(parse_operand(lexer, depth));
+    // Anywhere else, a parenthesis belongs to a constant expression.
+    operands.push_back(is_call && lexer.accept("(")
+                           ? Operand{.kind = Operand::Kind::list,
+                                     .elements = parse_operands(lexer, ")", depth + 1)}
+                           : parse_operand(lexer, depth));
   } while (lexer.accept(","));
   lexer.expect(closer);
   return operands;
@@ -41,12 +47,10 @@ Operand parse_operand(Lexer& lexer, unsigned depth) {
     return Operand{.kind = kind, .elements = parse_operands(lexer, closer, depth + 1)};
   };
   if (lexer.accept("[")) return group(Operand::Kind::address, "]");
-  if (lexer.accept("(")) return group(Operand::Kind::list, ")");
+  if (at_constant(lexer)) return parse_constant(lexer);
 
-  Operand operand = lexer.accept("{") ? group(Operand::Kind::vector, "}")
-                    : lexer.at(Token::Kind::number) || lexer.at("-") ? lexer.number()
-                                                                     : parse_name(lexer);
-  while (lexer.accept("+") || lexer.at("-")) operand.value += lexer.integer();
+  Operand operand = lexer.accept("{") ? group(Operand::Kind::vector, "}") : parse_name(lexer);
+  operand.value = parse_offset(lexer);
   if (!lexer.accept("|")) return operand;
   return {.kind = Operand::Kind::pair, .elements = {operand, parse_name(lexer)}};
 }
@@ -165,7 +169,7 @@ class BodyParser {
       return;
     }
     if (statements_left_-- == 0) lexer_.fail("more than 4,000,000 instructions");
-    statement.operands = parse_operands(lexer_, ";", 0);
+    statement.operands = parse_operands(lexer_, ";", 0, statement.mnemonic.starts_with("call"));
     function_.statements.push_back(std::move(statement));
   }
 

@@ -74,7 +74,6 @@ Operand FunctionBuilder::source(const ptx::Operand& operand, Type type) {
     return computed(resize_register(result.lane_bytes, false), {result}, type);
   }
   if (type == Type::pred) unknown(operand.name);
-  if (operand.name == "WARP_SZ") return literal(warp_size, type);
   if (operand.name == reserved_shared_register) {
     return literal(routine_.program->reserved_shared()->address - shared_window, type);
   }
