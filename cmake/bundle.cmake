@@ -20,3 +20,6 @@ file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${binaries} RESOLVED_DEPENDENCIES_VAR 
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
 list(REMOVE_ITEM libraries ${binaries})
 file(INSTALL ${libraries} DESTINATION ${prefix}/lib/pmpp/bundled FOLLOW_SYMLINK_CHAIN MESSAGE_NEVER)
+
+include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
+copy_licences(${prefix}/share/doc/pmpp/licences ${libraries} ${CPACK_PMPP_COMPILED_IN})

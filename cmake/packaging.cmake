@@ -20,6 +20,10 @@ and explains what is wrong with it. Needs nvcc 12 or later at run time.")
 set(CPACK_PACKAGE_FILE_NAME pmpp-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/bundle.cmake)
 set(CPACK_OBJDUMP_EXECUTABLE ${CMAKE_OBJDUMP})
+# These libraries are all in their headers, and their licences must go along too.
+find_file(CLI11_HEADER CLI/CLI.hpp HINTS ${CLI11_DIR}/../../../include)
+find_file(JSON_HEADER nlohmann/json.hpp HINTS ${nlohmann_json_DIR}/../../../include)
+set(CPACK_PMPP_COMPILED_IN ${CLI11_HEADER} ${JSON_HEADER} ${XXHASH_INCLUDE_DIR}/xxhash.h)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)

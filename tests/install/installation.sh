@@ -37,6 +37,14 @@ outside_libraries() {
       $1 !~ /ld-linux|^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so/'
 }
 
+# Lists what the archive brings, bundled or compiled in, without a licence text.
+unlicensed_libraries() {
+  local name
+  for name in CLI json xxhash $(find "$1/lib/pmpp/bundled" -type l -printf '%f\n'); do
+    grep -rqsiE 'copyright|licen[cs]e' "$1/share/doc/pmpp/licences/${name%%.so*}" || echo "$name"
+  done
+}
+
 # verify KIND CHECKOUT
 verify() {
   local prefix="$scratch/moved $1" found
@@ -48,6 +56,8 @@ verify() {
   if [[ $1 == tarball ]]; then
     found=$(outside_libraries "$prefix")
     [[ -z $found ]] || fail "the .tar.gz does not bring: $found"
+    found=$(unlicensed_libraries "$prefix")
+    [[ -z $found ]] || fail "the .tar.gz has no licence for: $found"
   fi
 
   mkdir -p "$scratch/student" && cd "$scratch/student"
