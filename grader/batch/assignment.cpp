@@ -47,14 +47,23 @@ Part read_part(const Fields& fields, const Course& course, DeviceKind device) {
   return part;
 }
 
+Moment read_deadline(const Fields& fields) {
+  const std::string text = fields.text("due");
+  try {
+    return parse_moment(text);
+  } catch (const UsageError& error) {
+    throw fields.complaint("\"due\" cannot be read", error.what() + (' ' + error.remedy()));
+  }
+}
+
 LatePolicy read_late_policy(const Fields& top) {
   const Fields fields =
       top.object("late", {"due", "grace_minutes", "percent_per_day", "most_percent", "extensions"});
-  LatePolicy policy{parse_moment(fields.text("due")), fields.number("grace_minutes", 0),
+  LatePolicy policy{read_deadline(fields), fields.number("grace_minutes", 0),
                     fields.number("percent_per_day"), fields.number("most_percent", 100)};
   if (policy.most_percent > 100) throw fields.complaint("\"most_percent\" cannot pass 100");
   for (const Fields& extension : fields.objects("extensions", {"student", "due"})) {
-    Moment due = parse_moment(extension.text("due"));
+    Moment due = read_deadline(extension);
     if (!due.offset_seconds) due.offset_seconds = policy.due.offset_seconds;
     policy.extensions.emplace_back(extension.text("student"), due);
   }

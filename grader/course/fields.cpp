@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "grader/support/text.hpp"
@@ -65,10 +66,12 @@ double Fields::number(const std::string& key, std::optional<double> fallback) co
 
 std::int64_t Fields::whole(const std::string& key, std::optional<std::int64_t> fallback) const {
   if (fallback && !has(key)) return *fallback;
-  if (!required(key).is_number_unsigned() || required(key) > INT32_MAX) {
+  // Programs that write JSON may spell 15 as 15.0.
+  const double value = required(key).is_number() ? required(key).get<double>() : -1;
+  if (value < 0 || value > INT32_MAX || value != std::floor(value)) {
     throw wrong_kind(key, "a whole number from 0 to 2,147,483,647");
   }
-  return required(key);
+  return static_cast<std::int64_t>(value);
 }
 
 bool Fields::flag(const std::string& key) const {

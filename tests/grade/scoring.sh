@@ -160,6 +160,19 @@ test_a_wrong_assignment_is_explained() {
   expect 2 pmpp grade class --out results --assignment lab.json --device gpu
 }
 
+test_an_assignment_is_read_as_people_and_programs_write_it() {
+  echo notes | put class/s1/notes.txt
+  assign '"format": 1.0'
+  expect 0 pmpp grade class --assignment lab.json --dry-run
+  assign '"format": 1.5'
+  expect 2 pmpp grade class --assignment lab.json --dry-run
+  holds err "whole number"
+  assign '"late": {"due": "03/02/2030", "percent_per_day": 10}'
+  expect 2 pmpp grade class --assignment lab.json --dry-run
+  holds err 'lab.json, "late": "due"'
+  holds err "could be the month"
+}
+
 test_speed_earns_points_on_a_gpu() {
   has_gpu || skip "this needs a GPU"
   answer | put class/fast/$add.cu
