@@ -10,6 +10,7 @@
 #include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
+#include "grader/support/timeline.hpp"
 
 namespace pmpp {
 namespace {
@@ -50,6 +51,7 @@ std::vector<double> measure_once(const std::string& key, std::size_t count,
   if (busy_before && is_recent(rough)) numbers = read_numbers(rough, build);
   if (numbers.size() == count) return numbers;
 
+  const TimedStep step("measure", key);
   numbers = measure();
   const bool busy = busy_before || cores_are_busy();
   if (busy && when_busy == WhenBusy::forget) return numbers;

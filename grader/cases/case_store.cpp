@@ -2,6 +2,7 @@
 
 #include "grader/cases/golden.hpp"
 #include "grader/support/host.hpp"
+#include "grader/support/timeline.hpp"
 
 namespace pmpp {
 
@@ -24,6 +25,7 @@ const PreparedCase& CaseStore::get(const Case& planned) {
 }
 
 void CaseStore::make(const Case& planned, Slot& slot) const {
+  const TimedStep step("make", planned.name);
   const bool golden = planned.tier == Tier::golden;
   slot.prepared.emplace(PreparedCase{Instance(task_, planned, golden ? golden_seed : seed_)});
   auto& [instance, expectation] = *slot.prepared;

@@ -2,34 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-
 #include "grader/support/hash.hpp"
 #include "grader/support/text.hpp"
+#include "grader/support/tokens.hpp"
 
 namespace pmpp {
 namespace {
-
-bool is_word_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-std::size_t end_after(std::string_view text, std::string_view closer, std::size_t from) {
-  const std::size_t at = text.find(closer, from);
-  return at == std::string_view::npos ? text.size() : at + closer.size();
-}
-
-std::size_t token_length(std::string_view text) {
-  if (text.starts_with("//")) return end_after(text, "\n", 2);
-  if (text.starts_with("/*")) return end_after(text, "*/", 2);
-  std::size_t length = 1;
-  if (text[0] == '"' || text[0] == '\'') {
-    while (length < text.size() && text[length] != text[0]) length += text[length] == '\\' ? 2 : 1;
-    return std::min(length + 1, text.size());
-  }
-  while (is_word_letter(text[0]) && length < text.size() && is_word_letter(text[length])) ++length;
-  return length;
-}
 
 std::string read_record(const Course& course) {
   const fs::path file = stub_record_file(course);
@@ -42,7 +20,7 @@ std::string token_digest(std::string_view text) {
   text = without_byte_order_mark(text);
   std::vector<std::string_view> tokens;
   while (!text.empty()) {
-    const std::string_view token = text.substr(0, token_length(text));
+    const std::string_view token = first_token(text);
     text.remove_prefix(token.size());
     if (!trim(token).empty() && !token.starts_with("//") && !token.starts_with("/*"))
       tokens.push_back(token);

@@ -154,6 +154,8 @@ void Program::build_with(const Toolkit& toolkit, const Recipe& recipe,
 }
 
 std::vector<std::string> Program::add_options(Recipe& recipe, const ProgramFiles& files) const {
+  recipe.has_plain_prelude = files.definitions.empty() && include_folders_.empty();
+  if (recipe.has_plain_prelude) return {};
   recipe.files["definitions"] = response_file(files.definitions);
   Flags flags{"-Xcompiler=@definitions"};
   for (std::size_t i = 0; i < include_folders_.size(); ++i) {

@@ -17,6 +17,7 @@
 #include "grader/support/paths.hpp"
 #include "grader/support/shutdown.hpp"
 #include "grader/support/text.hpp"
+#include "grader/support/timeline.hpp"
 
 namespace pmpp {
 namespace {
@@ -138,6 +139,7 @@ ExitStatus Process::stop() {
 
 Finished run_command(const Command& command, double limit_seconds) {
   constexpr std::size_t output_limit = 1 << 20;
+  const TimedStep step("run", command.arguments.back());
   const Stopwatch clock;
   Process process(command);
   Finished finished;

@@ -1,41 +1,17 @@
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
+#include <functional>
 
-#include "grader/support/files.hpp"
+#include "grader/toolchain/recipe.hpp"
 #include "grader/toolchain/toolkit.hpp"
 
 namespace pmpp {
 
-/// nvcc commands to run side by side in an empty folder.
-///
-/// nvcc hands its arguments to a shell, which would expand a `$` or a backquote in a path. So
-/// users' files and folders appear in that folder under names of our own, and no path of theirs
-/// is ever an argument.
-struct Recipe {
-  std::map<std::string, std::string> files;        // name to contents
-  std::map<std::string, fs::path> links;           // name to a folder, for the headers in it
-  std::vector<std::vector<std::string>> commands;  // nvcc's arguments
-  std::vector<std::string> outputs;                // the files worth keeping
-  /// Run after `commands` have all succeeded, such as a link.
-  std::vector<std::string> final_command;
-  bool is_students = false;  // then it is built and kept in the toolkit's sandbox, if it has one
-};
-
-struct Build {
-  bool succeeded = false;
-  bool timed_out = false;
-  std::string log;    // of the first command that failed, else of the first command
-  fs::path folder;    // holds the outputs
-  fs::path built_in;  // where the recipe ran: line tables and logs name files under it
-  int failed_command = -1;
-};
-
-inline constexpr int compile_limit_seconds = 300;
-
-/// Runs the recipe, unless it has already succeeded with this toolkit and the same headers.
-Build build(const Toolkit& toolkit, const Recipe& recipe);
+/// Gives the outputs of an earlier success with this toolkit, recipe and headers. Otherwise calls
+/// `run` on a folder with the recipe's files and links, where command N must list the headers that
+/// it read in N.d. Outputs are kept in the user's cache, or else in `private_folder`.
+Build build_once(const Toolkit& toolkit, const Recipe& recipe,
+                 const std::function<Build(const fs::path&)>& run,
+                 const fs::path& private_folder = {});
 
 }  // namespace pmpp

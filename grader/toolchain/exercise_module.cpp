@@ -63,7 +63,7 @@ Recipe wrapper_recipe(const ModuleRequest& request, Flags& include_flags) {
   for (const std::string& type : request.parameter_types) {
     arguments.push_back(fmt::format("*({}*)a[{}]", type, arguments.size()));
   }
-  Recipe recipe{.outputs = {library_name}};
+  Recipe recipe{.outputs = {library_name}, .has_plain_prelude = true};
   recipe.files[wrapper_name] = fmt::format(fmt::runtime(wrapper_text),
                                            fmt::arg("types", join(request.parameter_types, ", ")),
                                            fmt::arg("arguments", join(arguments, ", ")),
@@ -166,7 +166,8 @@ fs::path build_support_kernels(const Toolkit& toolkit, int capability) {
   const Build built =
       build(toolkit, {.files = {{name, read_file(share_folder() / "grader/worker" / name)}},
                       .commands = {shared_object_flags(name) + Flags{toolkit.code_for(capability)}},
-                      .outputs = {library_name}});
+                      .outputs = {library_name},
+                      .has_plain_prelude = true});
   if (!built.succeeded) throw explain_setup_failure(built.log);
   return built.folder / library_name;
 }

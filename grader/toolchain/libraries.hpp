@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/toolchain/build_cache.hpp"
+#include "grader/toolchain/build.hpp"
 
 // Libraries that a CUDA toolkit does not bring, and that only some exercises need.
 namespace pmpp {

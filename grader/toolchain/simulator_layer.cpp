@@ -6,7 +6,7 @@
 #include <set>
 
 #include "grader/support/paths.hpp"
-#include "grader/toolchain/build_cache.hpp"
+#include "grader/toolchain/build.hpp"
 #include "grader/toolchain/setup_faults.hpp"
 
 namespace pmpp {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "grader/findings/finding.hpp"
-#include "grader/toolchain/build_cache.hpp"
+#include "grader/toolchain/build.hpp"
 
 namespace pmpp {
 

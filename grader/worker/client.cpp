@@ -53,7 +53,10 @@ Client::Client(const std::vector<std::string>& environment, Guard guard)
 Client::Client(Descriptor socket, std::unique_ptr<WorkerProcess> process)
     : channel_(std::move(socket)), process_(std::move(process)) {}
 
-Client::~Client() = default;
+Client::~Client() {
+  const TimedStep step("end a worker");
+  process_.reset();
+}
 
 Activity Client::activity() const {
   Activity copy;
@@ -76,7 +79,9 @@ Reply Client::exchange(const Request& request, const Limits& limits,
 void Client::send(const Request& request, const Limits& limits,
                   const std::vector<int>& descriptors) {
   spent_ = {.output_before = output_.bytes};
-  if (!channel_.send(encode(request), descriptors)) stop(Stopped::Reason::ended, limits);
+  const std::string message = encode(request);
+  step_.emplace("worker " + std::to_string(process_->id()), message);
+  if (!channel_.send(message, descriptors)) stop(Stopped::Reason::ended, limits);
 }
 
 std::optional<Reply> Client::look(const Limits& limits, int wait_milliseconds) {
@@ -91,6 +96,7 @@ std::optional<Reply> Client::look(const Limits& limits, int wait_milliseconds) {
 
   const std::optional<std::string> message = channel_.take_message();
   if (!message) return std::nullopt;
+  step_.reset();
   std::optional<Reply> reply = decode_reply(*message);
   // The worker flushes its output before it replies, so one more read empties the pipe.
   collect_output();

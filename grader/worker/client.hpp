@@ -8,6 +8,7 @@
 #include "grader/support/clock.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/shared_memory.hpp"
+#include "grader/support/timeline.hpp"
 #include "grader/worker/channel.hpp"
 #include "grader/worker/protocol.hpp"
 
@@ -99,6 +100,7 @@ class Client {
   Guard guard_;
   Stopwatch since_guard_looked_;
   Spent spent_;
+  std::optional<TimedStep> step_;
   Output output_;
 };
 

@@ -8,7 +8,7 @@
 #include "grader/simulator/observers/memory/checks.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/text.hpp"
-#include "grader/toolchain/build_cache.hpp"
+#include "grader/toolchain/build.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace pmpp;
