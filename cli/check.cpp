@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cli/background_check.hpp"
 #include "cli/command.hpp"
 #include "cli/study_pages.hpp"
 #include "grader/report/json_report.hpp"
@@ -31,6 +32,8 @@ class Check final : public Command {
         model_option(),
         {"--time-limit", &time_limit_, "SECONDS", "For one call of solve (default: 10)"},
         {"--no-timing", &untimed_, "", "Give the verdict without speedup and Amdahl analysis"},
+        {"--each-size", &each_size_, "", "Time the smaller sizes too, for --json"},
+        {"--fresh", &fresh_, "", "Run it on new data even if nothing has changed"},
         course_option(),
         json_option()};
   }
@@ -43,6 +46,9 @@ class Check final : public Command {
     settings.show_planted_bug = targets.size() == 1;
     settings.time_limit_seconds = time_limit_.value_or(settings.time_limit_seconds);
     if (!(settings.time_limit_seconds > 0)) throw UsageError("--time-limit must be above 0.");
+    settings.each_size = each_size_;
+    settings.reuse = fresh_ || seed_ ? Reuse::keep : Reuse::find_and_keep;
+    serve_watch(settings);
 
     std::vector<Result> results;
     for (const Target& target : targets) {
@@ -100,6 +106,8 @@ class Check final : public Command {
   std::vector<std::string> names_;
   bool all_ = false;
   bool untimed_ = false;
+  bool each_size_ = false;
+  bool fresh_ = false;
   std::optional<double> time_limit_;
   FileChoice file_;
 };

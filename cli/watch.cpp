@@ -9,8 +9,10 @@
 #include "cli/command.hpp"
 #include "cli/study_pages.hpp"
 #include "cli/terminal.hpp"
+#include "grader/course/course_file.hpp"
 #include "grader/course/stubs.hpp"
 #include "grader/report/busy_line.hpp"
+#include "grader/report/result_page.hpp"
 #include "grader/study/save_watcher.hpp"
 
 namespace pmpp::cli {
@@ -21,6 +23,9 @@ using study::State;
 
 constexpr const char* key_help =
     "h hint  s show lesson  c chapter  l list  n next  p back  r recheck  q quit";
+
+// Then it gives its memory back, and lets a laptop's GPU sleep.
+constexpr double standby_seconds = 600;
 
 void write_raw(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
@@ -47,8 +52,10 @@ class Sitting {
       try {
         for (const char key : keys) act_on(std::tolower(static_cast<unsigned char>(key)));
         if (const Exercise* saved = saves_.look()) notice_save(*saved);
+        if (check_ && check_->take_early_pass()) announce_pass();
         if (const std::optional<int> status = check_ ? check_->advance() : std::nullopt)
           finish_check(*status);
+        keep_standby();
       } catch (const Error& error) {
         show_prompt("");
         warn(error);
@@ -78,7 +85,7 @@ class Sitting {
   void act_on(int key) {
     const Course& course = study_.course();
     study_.refresh();
-    if (key == 'r') return start_check();
+    if (key == 'r') return start_check(true);
     if (key == 'p' && exercise_ != course.exercises.data()) return go_to(*(exercise_ - 1));
     if (key == 'n') return go_to(following());
     if (std::string_view("hscl").find(key) == std::string_view::npos) return;
@@ -158,11 +165,40 @@ class Sitting {
     start_check();
   }
 
-  void start_check() {
-    focus(*exercise_);
+  std::unique_ptr<BackgroundCheck> new_check(bool fresh) const {
     std::vector<std::string> arguments = check_options_;
+    if (fresh) arguments.emplace_back("--fresh");
     arguments.push_back(study_.file_of(*exercise_));
-    check_.emplace(arguments);
+    return std::make_unique<BackgroundCheck>(arguments);
+  }
+
+  // A check that was started ahead serves only while this stays the same.
+  std::string standby_purpose() const {
+    return exercise_->id + state_of(study_.course().root / course_file_name);
+  }
+
+  void keep_standby() {
+    if (standby_ && standby_->seconds() > standby_seconds) standby_.reset();
+    if (check_ || purpose_ == standby_purpose()) return;
+    purpose_ = standby_purpose();
+    standby_.reset();
+    standby_ = new_check(false);
+  }
+
+  void start_check(bool fresh = false) {
+    focus(*exercise_);
+    const bool serves = std::exchange(purpose_, {}) == standby_purpose();
+    if (fresh || !serves || (standby_ && standby_->advance())) standby_.reset();
+    check_ = standby_ ? std::move(standby_) : new_check(fresh);
+    check_->begin();
+  }
+
+  void announce_pass() {
+    keeps_screen_ ? show_prompt("") : clear_screen();
+    Page page(stdout);
+    print_headline(
+        page, {.exercise = exercise_->id, .title = exercise_->title, .verdict = Verdict::pass});
+    page.line("  Its times follow.", Tone::faint).line();
   }
 
   void finish_check(int status) {
@@ -188,7 +224,9 @@ class Sitting {
   std::vector<std::string> check_options_;
   SaveWatcher saves_;
   const Exercise* exercise_;
-  std::optional<BackgroundCheck> check_;
+  std::unique_ptr<BackgroundCheck> check_;
+  std::unique_ptr<BackgroundCheck> standby_;
+  std::string purpose_;        // of the standby, also once it has expired
   bool keeps_screen_ = false;  // the running check's report goes below the introduction
   std::string prompt_;
 };

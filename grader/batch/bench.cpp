@@ -68,20 +68,21 @@ void Bench::find_gpus(const Toolkit& toolkit) {
   }
 }
 
-Result Bench::check(const Part& part, const fs::path& file, const fs::path& own_files,
-                    CaseStore& cases, std::size_t station, bool timed) {
-  Station& at = stations_[station];
+Result Bench::check(const Part& part, const fs::path& file, Seat& seat, CaseStore& cases,
+                    bool timed) {
+  Station& at = stations_[seat.station];
   const bool on_gpu = plan_.assignment.device == DeviceKind::gpu;
 
-  const Sandbox sandbox(policy_, own_files);
+  if (!seat.worker) seat.sandbox.emplace(policy_, seat.own_files);
   Toolkit toolkit = at.toolkit;
-  toolkit.sandbox = &sandbox;
+  toolkit.sandbox = &*seat.sandbox;
   CheckOptions options{.device = on_gpu ? DeviceChoice::gpu : DeviceChoice::simulator,
                        .seed = plan_.seed_of(part),
                        .time_limit_seconds = plan_.assignment.time_limit_seconds,
                        .timed = timed,
                        .judge_stub = true};
-  options.batch = {&toolkit, &cases, &at.turn, plan_.overrides.waivers(part.exercise())};
+  options.batch = {&toolkit, &cases, &at.share, &seat.worker,
+                   plan_.overrides.waivers(part.exercise())};
   try {
     return pmpp::check(plan_.course, part.exercise(), file, options);
   } catch (const UsageError& unreadable) {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <deque>
-#include <mutex>
 #include <optional>
 
 #include "grader/batch/plan.hpp"
 #include "grader/cases/case_store.hpp"
+#include "grader/judge/gpu_share.hpp"
+#include "grader/judge/machine.hpp"
 #include "grader/sandbox/sandbox.hpp"
 #include "grader/toolchain/toolkit.hpp"
 #include "grader/worker/protocol.hpp"
@@ -19,8 +20,17 @@ class Bench {
   struct Station {
     Toolkit toolkit;
     worker::Gpu gpu;
+    // Half is left for the workers' own contexts, and for what students allocate.
+    GpuShare share{gpu.free_bytes / 2.0};
+  };
 
-    std::mutex turn;
+  /// Where one student's files are checked in turn. While they pass, they share a sandbox and a GPU
+  /// worker, since the driver starts only a few a second.
+  struct Seat {
+    fs::path own_files;
+    std::size_t station = 0;
+    std::optional<Sandbox> sandbox;
+    std::optional<StartedWorker> worker;
   };
 
   /// Without a `confinement` it takes the best there is. Throws an Error if there is none, or if
@@ -29,8 +39,7 @@ class Bench {
 
   std::size_t stations() const { return stations_.size(); }
   /// Any number of threads may call this.
-  Result check(const Part& part, const fs::path& file, const fs::path& own_files, CaseStore& cases,
-               std::size_t station, bool timed);
+  Result check(const Part& part, const fs::path& file, Seat& seat, CaseStore& cases, bool timed);
   std::map<std::string, std::string> origin(const Item& item, std::size_t station) const;
 
  private:

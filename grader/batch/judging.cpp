@@ -6,6 +6,7 @@
 #include <future>
 
 #include "grader/course/own_problems.hpp"
+#include "grader/support/host.hpp"
 #include "grader/support/text.hpp"
 
 namespace pmpp::batch {
@@ -33,7 +34,8 @@ class Group {
     const fs::path solution = plan_.course.solution_file(part_.exercise());
     const bool has_solution = fs::exists(solution);
     const fs::path file = has_solution ? solution : plan_.course.stub_file(part_.exercise());
-    const Result known = bench.check(part_, file, file.parent_path(), cases(), station, false);
+    Bench::Seat seat{file.parent_path(), station};
+    const Result known = bench.check(part_, file, seat, cases(), false);
     has_passed_ = known.verdict == (has_solution ? Verdict::pass : Verdict::fail);
     if (has_passed_) return std::nullopt;
     const std::string why = known.obstacle           ? known.obstacle->what()
@@ -61,6 +63,7 @@ struct Stage {
   std::size_t threads;
   bool timed = false;
   bool is_last_try = false;
+  bool shares_workers = false;
 };
 
 // Others' workers may have held the memory that a large case needed.
@@ -73,15 +76,13 @@ bool was_crowded(const Result& result) {
 
 // Stores nothing if it is worth trying again.
 void judge_item(const Plan& plan, Bench& bench, Item& item, Group& group, const Stage& stage,
-                std::size_t station) {
-  const fs::path own_files = plan.folder.files_of(*item.student);
+                Bench::Seat& seat) {
   Result result;
   bool is_hopeless = false;
   try {
-    result =
-        bench.check(*item.part, plan.file_of(item), own_files, group.cases(), station, stage.timed);
+    result = bench.check(*item.part, plan.file_of(item), seat, group.cases(), stage.timed);
     if (result.verdict == Verdict::pass) group.note_pass();
-    if (const std::optional<Error> fault = group.find_fault(bench, station);
+    if (const std::optional<Error> fault = group.find_fault(bench, seat.station);
         fault && result.verdict != Verdict::pass) {
       result = {.obstacle = fault};
       is_hopeless = true;
@@ -89,7 +90,7 @@ void judge_item(const Plan& plan, Bench& bench, Item& item, Group& group, const 
   } catch (const std::exception& error) {
     result = {.obstacle = Error(error.what())};
   }
-  Record record = record_of(result, own_files);
+  Record record = record_of(result, seat.own_files);
   if (stage.timed && result.verdict == Verdict::pass && !record.speed_ratio) {
     record.verdict = Verdict::ungraded;
     record.obstacle =
@@ -99,8 +100,47 @@ void judge_item(const Plan& plan, Bench& bench, Item& item, Group& group, const 
   if (is_doubtful && !stage.is_last_try && !is_hopeless) return;
   record.seed = plan.seed_of(*item.part);
   record.waivers = plan.overrides.waivers(item.part->exercise());
-  record.origin = bench.origin(item, station);
+  record.origin = bench.origin(item, seat.station);
   plan.store_record(item, std::move(record));
+}
+
+struct Job {
+  Item* item;
+  std::shared_ptr<Group> group;
+};
+
+/// Files of one student that are checked in turn.
+using Visit = std::vector<Job>;
+
+double bytes_of_cases(const Plan& plan, const Part& part) {
+  double bytes = 0;
+  for (const Case& planned : plan_cases(with_problem(plan.course, part.exercise()).task))
+    bytes += planned.work.bytes;
+  return bytes;
+}
+
+// The items come by exercise. The whole class goes through as many exercises at a time as there is
+// memory for the cases of.
+std::vector<Visit> plan_visits(const Plan& plan, const std::vector<Item*>& items, bool by_student) {
+  const double most_bytes = by_student ? std::min(8e9, available_memory_bytes() / 4.0) : 0;
+  std::vector<Visit> visits;
+  std::map<const Student*, std::size_t> open_visits;
+  std::shared_ptr<Group> group;
+  double bytes = 0;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i == 0 || items[i - 1]->part != items[i]->part) {
+      group = std::make_shared<Group>(plan, *items[i]->part);
+      const double own = by_student ? bytes_of_cases(plan, *items[i]->part) : 1;
+      if ((bytes += own) > most_bytes) {
+        open_visits.clear();
+        bytes = own;
+      }
+    }
+    const auto [visit, is_new] = open_visits.try_emplace(items[i]->student, visits.size());
+    if (is_new) visits.emplace_back();
+    visits[visit->second].push_back({items[i], group});
+  }
+  return visits;
 }
 
 void run_stage(const Plan& plan, Bench& bench, std::vector<Item*> items, const Stage& stage,
@@ -109,22 +149,21 @@ void run_stage(const Plan& plan, Bench& bench, std::vector<Item*> items, const S
     return !(stage.timed ? item->awaits_timing() : item->awaits_verdict());
   });
   if (items.empty()) return;
-  std::vector<std::shared_ptr<Group>> groups;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const bool is_same = i > 0 && items[i - 1]->part == items[i]->part;
-    groups.push_back(is_same ? groups.back() : std::make_shared<Group>(plan, *items[i]->part));
-  }
+  std::vector<Visit> visits = plan_visits(plan, items, stage.shares_workers);
 
   std::atomic<std::size_t> next = 0;
   std::size_t done = 0;
   std::mutex reporting;
   on_progress(stage.name, 0, items.size());
   const auto work = [&](std::size_t station) {
-    for (std::size_t mine = next++; mine < items.size(); mine = next++) {
-      const std::shared_ptr<Group> group = std::move(groups[mine]);
-      judge_item(plan, bench, *items[mine], *group, stage, station);
-      const std::lock_guard lock(reporting);
-      on_progress(stage.name, ++done, items.size());
+    for (std::size_t mine = next++; mine < visits.size(); mine = next++) {
+      const Visit visit = std::move(visits[mine]);
+      Bench::Seat seat{plan.folder.files_of(*visit.front().item->student), station};
+      for (const auto& [item, group] : visit) {
+        judge_item(plan, bench, *item, *group, stage, seat);
+        const std::lock_guard lock(reporting);
+        on_progress(stage.name, ++done, items.size());
+      }
     }
   };
   std::vector<std::future<void>> threads;
@@ -140,7 +179,9 @@ void judge_items(Plan& plan, std::vector<Item*> items, const JudgingOptions& opt
   if (items.empty()) return;
   Bench bench(plan, options.confinement);
   std::ranges::stable_sort(items, {}, &Item::part);
-  const Stage stages[] = {{"Checking", std::max<std::size_t>(options.jobs, bench.stations())},
+  const Stage stages[] = {{.name = "Checking",
+                           .threads = std::max<std::size_t>(options.jobs, bench.stations()),
+                           .shares_workers = plan.assignment.device == DeviceKind::gpu},
                           {"Trying again", 1, false, true},
                           {"Timing", bench.stations(), true},
                           {"Timing again", 1, true, true}};
@@ -153,8 +194,9 @@ void replay(const Plan& plan, const Student& student, const JudgingOptions& opti
   for (const Item& item : plan.items_of(student)) {
     if (item.match.status != Match::Status::found) continue;
     Group group(plan, *item.part);
-    on_result(item, bench.check(*item.part, plan.file_of(item), plan.folder.files_of(student),
-                                group.cases(), 0, item.part->is_timed()));
+    Bench::Seat seat{plan.folder.files_of(student)};
+    on_result(item, bench.check(*item.part, plan.file_of(item), seat, group.cases(),
+                                item.part->is_timed()));
   }
 }
 

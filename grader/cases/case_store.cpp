@@ -37,6 +37,7 @@ void CaseStore::make(const Case& planned, Slot& slot) const {
 }
 
 void CaseStore::prepare_ahead(Tier last) {
+  if (background_.joinable()) return;
   background_ = std::jthread([this, last](const std::stop_token& stop) {
     try {
       for (const Case& planned : cases_) {

@@ -46,12 +46,14 @@ bool sample(Trial& trial, Rival& reference, Rival& peer, const PreparedCase& pre
   return true;
 }
 
-Comparison compare_with_ceiling(const Peer& peer, const Performance& timed) {
+void add_ceiling(const std::optional<Peer>& named, Performance& timed) {
+  if (!named || named->ceiling.empty()) return;
+  const Peer& peer = *named;
   const double seconds = peer.ceiling == "cpu" ? timed.host.all_cores
                          : peer.ceiling == "bandwidth"
                              ? timed.work.bytes / timed.ceilings.bytes_per_second
                              : timed.work.flops / timed.ceilings.flops_per_second;
-  return {peer.name, seconds, timed.gpu.median / seconds};
+  timed.peer = {peer.name, seconds, timed.gpu.median / seconds};
 }
 
 worker::Transfers transfers_of(Session& session, const Task& task, const Instance& instance) {
@@ -105,34 +107,29 @@ std::vector<Performance> run_benchmark(const Submission& submission, Trial& tria
     performance.ceilings = ceilings_of(session->worker());
     turn.reset();
     performance.host = cpu_baseline(submission.cases, *planned);
-    const std::optional<Peer>& named = submission.exercise.peer;
-    if (named && !named->ceiling.empty())
-      performance.peer = compare_with_ceiling(*named, performance);
+    add_ceiling(submission.exercise.peer, performance);
     timings.push_back(performance);
   }
   return timings;
 }
 
-std::vector<Performance> time_smaller_sizes(const Submission& submission, Trial& trial,
+std::vector<Performance> time_smaller_sizes(const Submission& submission, Trial& trial, Rival& peer,
                                             const Performance& timed) {
   const Task& task = submission.exercise.task;
   std::vector<Performance> timings;
   for (const Case* planned : sizes_below(submission.cases, timed.case_name)) {
     const CaseOutcome& outcome = trial.outcome().cases[planned - submission.cases.cases().data()];
     if (outcome.status != CaseOutcome::Status::passed) continue;
-    std::vector<double> samples;
-    while (samples.size() <= least_samples) {
-      const std::optional<double> seconds = trial.time_again(*planned);
-      if (!seconds) return timings;
-      samples.push_back(*seconds);
-    }
     Performance performance{.case_name = planned->name,
                             .work = planned->work,
                             .host = cpu_baseline(submission.cases, *planned),
                             .gpu_name = timed.gpu_name,
-                            .gpu = spread_of({samples.begin() + 1, samples.end()}),  // once warm
                             .solve_copies = timed.solve_copies,
                             .ceilings = timed.ceilings};
+    Rival nobody;
+    const GpuTurn turn(submission.toolkit, true);
+    if (!sample(trial, nobody, peer, submission.cases.get(*planned), *planned, performance)) break;
+    add_ceiling(submission.exercise.peer, performance);
     if (Session* session = trial.session(); session != nullptr && !task.host_pointers)
       performance.transfers = transfers_of(*session, task, submission.cases.get(*planned).instance);
     timings.push_back(performance);

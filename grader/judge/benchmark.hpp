@@ -14,7 +14,7 @@ std::vector<Performance> run_benchmark(const Submission& submission, Trial& tria
                                        Rival& peer);
 
 /// After run_benchmark: a few timed calls at each of the sizes below that of `timed`.
-std::vector<Performance> time_smaller_sizes(const Submission& submission, Trial& trial,
+std::vector<Performance> time_smaller_sizes(const Submission& submission, Trial& trial, Rival& peer,
                                             const Performance& timed);
 
 }  // namespace pmpp

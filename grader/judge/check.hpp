@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mutex>
+#include <functional>
 
 #include "grader/course/course.hpp"
 #include "grader/judge/machine.hpp"
@@ -10,14 +10,20 @@
 namespace pmpp {
 
 class CaseStore;
+class GpuShare;
 
 /// What the checks of a whole class share.
 struct BatchSetting {
   const Toolkit* toolkit = nullptr;
   CaseStore* cases = nullptr;
-  std::mutex* gpu_turn = nullptr;  // so that one student's kernels never slow another's
+  GpuShare* gpu = nullptr;
+  /// A pass leaves its GPU worker here, for the same student's next file.
+  std::optional<StartedWorker>* spare_worker = nullptr;
   std::vector<Waiver> waivers;
 };
+
+/// Whether a result is kept, and given again while nothing changes.
+enum class Reuse { none, keep, find_and_keep };
 
 struct CheckOptions {
   DeviceChoice device = DeviceChoice::automatic;
@@ -30,7 +36,14 @@ struct CheckOptions {
   bool each_size = false;   // whether smaller sizes are timed too
   Tier last_tier = Tier::large;
   bool show_planted_bug = false;  // whether an untouched `fix-` stub gets its findings too
+  Reuse reuse = Reuse::none;
   std::optional<BatchSetting> batch;
+
+  /// If set, the check gets ready first, and reads the file once this has said true. It waits for
+  /// up to that many milliseconds, or with -1 for as long as it takes.
+  std::function<bool(int)> wait_for_save;
+  /// Called before a pass is timed. A timed call that goes wrong can still overturn it.
+  std::function<void()> on_pass;
 };
 
 /// Judges one file. A fault of the machine or of the course gives `ungraded`; only a file that

@@ -12,7 +12,9 @@ namespace {
 
 Contestant enter(const Submission& submission, DeviceKind device, StartedWorker started,
                  ExerciseModule module) {
-  Contestant contestant{.gpu_name = started.gpu.name, .capability = started.gpu.capability};
+  Contestant contestant{.gpu_name = started.gpu.name,
+                        .capability = started.gpu.capability,
+                        .has_used_worker = started.is_used};
   if (module.build.succeeded) {
     contestant.trial =
         std::make_unique<Trial>(submission, device, std::move(module), std::move(started));
@@ -34,11 +36,13 @@ ModuleRequest module_request(const Submission& submission, const StudentSource& 
 
 // The build begins for the GPU that was here last time, while CUDA starts.
 std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
-                                                         int minimum_capability) {
-  const std::optional<int> guess = last_seen_capability();
+                                                         int minimum_capability,
+                                                         std::optional<StartedWorker> spare) {
+  const std::optional<int> guess = spare ? spare->gpu.capability : last_seen_capability();
   std::future<ExerciseModule> early;
   if (guess) early = std::async(std::launch::async, build_for_gpu, std::cref(request), *guess);
-  StartedWorker started = start_gpu_worker(request.toolkit);
+  if (spare && !renew(*spare, false)) spare.reset();
+  StartedWorker started = spare ? std::move(*spare) : start_gpu_worker(request.toolkit);
   const int capability = started.gpu.capability;
   if (capability < minimum_capability) {
     throw Error(fmt::format("This exercise needs compute capability {:.1f}, and the {} has {:.1f}.",
@@ -52,7 +56,10 @@ Contestant enter_gpu(const Submission& submission, bool optimise_machine_code) {
   try {
     ModuleRequest request = module_request(submission, submission.source);
     request.optimise_machine_code = optimise_machine_code;
-    auto [started, module] = start_and_build(request, submission.exercise.minimum_capability);
+    std::optional<StartedWorker> spare;
+    if (submission.spare_worker != nullptr) spare.swap(*submission.spare_worker);
+    auto [started, module] =
+        start_and_build(request, submission.exercise.minimum_capability, std::move(spare));
     return enter(submission, DeviceKind::gpu, std::move(started), std::move(module));
   } catch (const Error& error) {
     return {.obstacle = error};

@@ -125,6 +125,19 @@ StartedWorker start_ranks(const Toolkit& toolkit, int ranks, bool simulated) {
   return started;
 }
 
+bool renew(StartedWorker& worker, bool vacate) {
+  try {
+    worker.gpu = worker.client->ask<worker::Gpu>(worker::Renew{vacate}, {5, 5});
+  } catch (const Error&) {
+    return false;
+  } catch (const worker::Stopped&) {
+    return false;
+  }
+  worker.client->take_output();
+  worker.is_used = worker.is_used || vacate;
+  return true;
+}
+
 std::optional<int> last_seen_capability() {
   const fs::path file = last_gpu_file();
   if (!fs::exists(file)) return std::nullopt;

@@ -16,6 +16,7 @@ struct StartedWorker {
   std::unique_ptr<worker::Client> client;
   worker::Gpu gpu;                                           // empty on the simulator
   std::vector<std::unique_ptr<worker::Client>> other_ranks;  // `client` is rank 0
+  bool is_used = false;                                      // by an earlier file
 };
 
 /// The worker has run a known-good kernel on the GPU.
@@ -23,6 +24,10 @@ StartedWorker start_gpu_worker(const Toolkit& toolkit);
 StartedWorker start_simulator_worker(const Toolkit& toolkit);
 /// One such worker for each rank of an MPI job.
 StartedWorker start_ranks(const Toolkit& toolkit, int ranks, bool simulated);
+
+/// False unless the GPU worker is as good as new. It may have waited through the machine's sleep,
+/// or, if `vacate`, have run a module.
+bool renew(StartedWorker& worker, bool vacate);
 
 /// The compute capability of the GPU that this machine last had, so that a build can begin while
 /// CUDA is still starting.

@@ -11,6 +11,12 @@ const char* name_of(DeviceKind device) {
   return device == DeviceKind::gpu ? "gpu" : "simulator";
 }
 
+// A proven failure outranks whatever could not be checked.
+Verdict verdict_of(const Result& result) {
+  if (has_error(result.findings)) return Verdict::fail;
+  return result.obstacle ? Verdict::ungraded : Verdict::pass;
+}
+
 int exit_status(const std::vector<Result>& results) {
   int status = 0;
   for (const Result& result : results) {

@@ -10,6 +10,7 @@
 #include "grader/findings/operation.hpp"
 #include "grader/judge/lesson.hpp"
 #include "grader/support/error.hpp"
+#include "grader/support/file_states.hpp"
 
 namespace pmpp {
 
@@ -64,7 +65,12 @@ struct Result {
   std::string not_timed;                   // why a pass has no times
   std::optional<Schedule> timeline;
   std::optional<Stages> stages;  // of a pipeline whose outputs are right
+
+  FileStates files;     // the headers that were read and the pictures; empty if that is unsure
+  bool reused = false;  // from an earlier check
 };
+
+Verdict verdict_of(const Result& result);
 
 /// 0 if all passed, 1 if any did not, else 3.
 int exit_status(const std::vector<Result>& results);

@@ -41,6 +41,12 @@ Rival::Rival(std::string name, const Submission& submission, const fs::path& fil
     const auto unusable =
         check_loaded(task, source, session_->load(module.library(), std::nullopt));
     if (unusable) throw Error(unusable->message);
+    // Most often the last case is the one that is timed.
+    const Case& last = submission.cases.cases().back();
+    if (last.tier == Tier::large && !task.host_pointers && fits_host_memory(last) &&
+        2 * gpu_bytes_for(last) < session_->worker().gpu.free_bytes) {
+      upload_ahead(session_->worker(), submission.cases.get(last).instance);
+    }
   } catch (const Error& error) {
     drop_out(error.what());
   } catch (const worker::Stopped&) {

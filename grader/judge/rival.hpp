@@ -10,6 +10,8 @@ namespace pmpp {
 /// the student's code. Nothing that goes wrong with it touches the verdict: it just drops out.
 class Rival {
  public:
+  /// One that is absent.
+  Rival() = default;
   /// Absent if the course has no solution, or that is the file being checked.
   static Rival reference(const Course& course, const Submission& submission);
   static Rival peer(const Course& course, const Submission& submission);
@@ -23,7 +25,6 @@ class Rival {
   const std::string& trouble() const { return trouble_; }
 
  private:
-  Rival() = default;
   Rival(std::string name, const Submission& submission, const fs::path& file,
         const std::vector<std::string>& libraries);
   std::optional<double> call(const PreparedCase& prepared, bool compare);

@@ -94,6 +94,14 @@ bool read_part(worker::Client& client, const CallPlan& plan, std::size_t rank, b
 
 }  // namespace
 
+void upload_ahead(StartedWorker& worker, const Instance& instance) {
+  std::vector<int> descriptors;
+  for (const ArgumentData& argument : instance.arguments()) {
+    if (argument.is_array_input()) descriptors.push_back(argument.contents.descriptor());
+  }
+  worker.client->ask<worker::Done>(worker::Upload{}, {}, descriptors);
+}
+
 std::uint64_t device_allowance(double case_bytes) {
   return gigabyte + static_cast<std::uint64_t>(8 * case_bytes);
 }
@@ -213,6 +221,7 @@ Attempt Session::attempt(const PreparedCase& prepared, const CallPlan& plan) {
   talk([&] {
     stage(prepared.instance);
     ++calls_made_;
+    const auto turn = turn_ != nullptr ? std::unique_lock(*turn_) : std::unique_lock<std::mutex>();
     const Stopwatch clock;
     auto reports = ask_each<worker::CallReport>(clients, limits, [&](int rank) {
       return worker::Call{

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -47,6 +48,9 @@ class Session {
  public:
   Session(StartedWorker worker, const Task& task, double time_limit_seconds, std::uint64_t seed);
 
+  /// From now on, each call of `solve` holds this.
+  void share_gpu(std::mutex& turn) { turn_ = &turn; }
+
   /// Static constructors run here, so this too can throw worker::Stopped.
   worker::Loaded load(const fs::path& library, const std::optional<SimulationSettings>& simulation);
   Attempt attempt(const PreparedCase& prepared, const CallPlan& plan);
@@ -69,11 +73,15 @@ class Session {
   const Task& task_;
   double time_limit_seconds_;
   Random sampler_;
+  std::mutex* turn_ = nullptr;
   const Instance* staged_ = nullptr;
   std::vector<SharedMemory> results_;  // per argument
   int calls_made_ = 0;
   double last_call_seconds_ = 0;
 };
+
+/// Copies the inputs to the GPU, where they stay for whenever the case runs.
+void upload_ahead(StartedWorker& worker, const Instance& instance);
 
 /// What a student may allocate on the GPU in a case that moves this many bytes.
 std::uint64_t device_allowance(double case_bytes);

@@ -35,6 +35,11 @@ bool same_values(const Mismatch& one, const Mismatch& other) {
 
 }  // namespace
 
+// The worker keeps an untouched copy of the inputs, and the reference solution has a worker too.
+double gpu_bytes_for(const Case& planned) {
+  return 4 * planned.work.bytes + (512 << 20);
+}
+
 Trial::Trial(const Submission& submission, DeviceKind device, ExerciseModule module,
              StartedWorker worker)
     : submission_(submission),
@@ -67,6 +72,8 @@ Session* Trial::session() {
   try {
     session_.emplace(first_worker_ ? *std::exchange(first_worker_, {}) : start(), task,
                      submission_.time_limit_seconds, random_.bits());
+    if (!simulated() && submission_.shared_gpu != nullptr)
+      session_->share_gpu(submission_.shared_gpu->turn);
     const worker::Loaded loaded = session_->load(module_.library(), simulation_);
     const std::string& missing = loaded.undefined_symbol;
     if (simulated() && (missing.starts_with("cuda") || missing.starts_with("__cuda") ||
@@ -94,6 +101,14 @@ Session* Trial::session() {
   return nullptr;
 }
 
+std::optional<StartedWorker> Trial::release_worker() {
+  std::optional<StartedWorker> worker;
+  if (session_ && ranks_ == 0) worker = std::move(session_->worker());
+  session_.reset();
+  if (!worker || !renew(*worker, true)) return std::nullopt;
+  return worker;
+}
+
 // A second, larger case shows the estimate how the counts grow.
 bool Trial::is_counted(const Case& planned) const {
   const std::string& variant = submission_.exercise.task.description.counted.variant;
@@ -114,9 +129,7 @@ std::string Trial::reason_to_skip(const Case& planned) {
   if (planned.tier <= Tier::small) return {};
   const bool large = planned.tier == Tier::large;
   if (large && simulated()) return "too large to simulate";
-  // The worker keeps an untouched copy of the inputs, and the reference solution has a worker too.
-  if (large && 4 * planned.work.bytes + (512 << 20) > free_gpu_bytes_)
-    return "too little free GPU memory";
+  if (large && gpu_bytes_for(planned) > free_gpu_bytes_) return "too little free GPU memory";
   if (!fits_host_memory(planned)) return "too little free memory";
   const Costs& costs = costs_of(planned);
   if (costs.printing.foresee(planned.effort()) > affordable_printing)

@@ -6,6 +6,7 @@
 
 #include "grader/course/course.hpp"
 #include "grader/judge/assessment.hpp"
+#include "grader/judge/gpu_share.hpp"
 #include "grader/judge/growth.hpp"
 #include "grader/judge/result.hpp"
 #include "grader/judge/waiver.hpp"
@@ -23,7 +24,12 @@ struct Submission {
   std::uint64_t seed;
   double time_limit_seconds;
   std::vector<Waiver> waivers;
+  std::optional<StartedWorker>* spare_worker = nullptr;  // if it holds one, that is used
+  GpuShare* shared_gpu = nullptr;
 };
+
+/// The free GPU memory that a large case needs.
+double gpu_bytes_for(const Case& planned);
 
 /// One module's way through the cases on one device, smallest first.
 class Trial {
@@ -65,6 +71,8 @@ class Trial {
   const ExerciseModule& module() const { return module_; }
   /// Starts a new worker if the last one is gone. Null if the module cannot be loaded.
   Session* session();
+  /// Ends the trial. Gives its GPU worker, if the module has left nothing behind in it.
+  std::optional<StartedWorker> release_worker();
 
  private:
   struct Costs {

@@ -121,6 +121,7 @@ Json describe(const Result& result) {
             {"verdict", name_of(result.verdict)},
             {"device", name_of(result.device)},
             {"seed", result.seed},
+            {"reused", result.reused},
             {"findings", result.findings},
             {"counted_case", result.counted_case},
             {"kernels", result.kernels},

@@ -143,6 +143,10 @@ void print_result(Page& page, const Result& result) {
         fmt::format("To repeat this check with the same data, add --seed {}", result.seed),
         Tone::faint);
   }
+  if (result.reused) {
+    page.line().line("Nothing has changed since this check ran. --fresh runs it again on new data.",
+                     Tone::faint);
+  }
 }
 
 void print_tally(Page& page, const std::vector<Result>& results) {

@@ -13,7 +13,7 @@ namespace pmpp::study {
 class SaveWatcher {
  public:
   /// How often to call look().
-  static constexpr int interval_milliseconds = 50;
+  static constexpr int interval_milliseconds = 25;
 
   explicit SaveWatcher(const Study& study);
 

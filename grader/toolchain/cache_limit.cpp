@@ -13,6 +13,7 @@ using Clock = fs::file_time_type::clock;
 using Entries = std::vector<std::pair<fs::file_time_type, fs::path>>;
 
 constexpr std::size_t most_builds = 1000;
+constexpr std::size_t most_results = 300;
 constexpr std::size_t most_measurements = 5000;
 constexpr std::uint64_t default_megabytes = 1024;
 // Adding up sizes costs milliseconds, so it is not done for every build. What is younger than this
@@ -73,6 +74,7 @@ void trim_cache() {
   limit_size(cache_folder() / "builds", (megabytes > 0 ? megabytes : default_megabytes) << 20);
   for (const char* folder : {"measurements", "gpus"})
     limit_count(cache_folder() / folder, most_measurements);
+  limit_count(cache_folder() / "results", most_results);
 }
 
 }  // namespace pmpp

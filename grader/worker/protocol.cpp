@@ -24,6 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StagedArgument, name, element_bytes, count, i
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage, arguments, host_pointers, allowance_bytes, pinned)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, offsets, poison, flush_cache, skip_launches, simulation,
                                    traced)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Renew, vacate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, first, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fetch, argument, spans)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loaded, undefined_symbol, has_c_linkage, signature)

@@ -133,8 +133,17 @@ struct Fetch {
 
 struct MeasureTransfers {};
 
+/// Comes with the descriptors of some arguments' contents, which go to the GPU and stay there.
+struct Upload {};
+
+/// Proves that the GPU still works, and describes it anew. With `vacate` the worker also drops what
+/// it kept for its module, and fails if the module has kept or changed anything itself.
+struct Renew {
+  bool vacate = false;
+};
+
 using Request = std::variant<Start, LoadSupport, MeasureCeilings, LoadModule, Stage, Call, Fetch,
-                             MeasureTransfers, Join>;
+                             MeasureTransfers, Join, Upload, Renew>;
 
 struct Loaded {
   std::string undefined_symbol;

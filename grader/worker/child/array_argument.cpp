@@ -81,10 +81,9 @@ class HostArray final : public GuardedArray {
 
 class DeviceArray final : public GuardedArray {
  public:
-  explicit DeviceArray(Setup setup) : GuardedArray(std::move(setup), cuda::Place::device) {
-    if (!setup_.argument.filled) return;
-    uploaded_ = cuda::Memory(setup_.contents.size(), cuda::Place::device);
-    cuda::copy(uploaded_.data(), setup_.contents.data(), setup_.contents.size());
+  DeviceArray(Setup setup, const Uploads& uploads)
+      : GuardedArray(std::move(setup), cuda::Place::device) {
+    if (setup_.argument.filled) uploaded_ = uploads.copy_of(setup_.contents);
   }
 
   void inspect(const Call& call, CallReport& report) override {
@@ -116,7 +115,7 @@ class DeviceArray final : public GuardedArray {
     return seconds[1];
   }
 
-  const std::byte* original() const override { return uploaded_.data(); }
+  const std::byte* original() const override { return uploaded_->data(); }
   void copy(void* destination, const void* source, std::size_t count) const override {
     cuda::copy(destination, source, count);
   }
@@ -124,7 +123,7 @@ class DeviceArray final : public GuardedArray {
     return support::find_difference(buffer_.data(), expected, bytes());
   }
 
-  cuda::Memory uploaded_;
+  Uploads::Copy uploaded_;
 };
 
 // The simulator knows each array's exact bounds, so it needs no guards.
@@ -163,8 +162,9 @@ class SimulatedArray final : public ArrayArgument {
 
 }  // namespace
 
-std::unique_ptr<ArrayArgument> make_device_array(ArrayArgument::Setup setup) {
-  return std::make_unique<DeviceArray>(std::move(setup));
+std::unique_ptr<ArrayArgument> make_device_array(ArrayArgument::Setup setup,
+                                                 const Uploads& uploads) {
+  return std::make_unique<DeviceArray>(std::move(setup), uploads);
 }
 
 std::unique_ptr<ArrayArgument> make_host_array(ArrayArgument::Setup setup) {

@@ -5,6 +5,7 @@
 
 #include "grader/simulator/control.hpp"
 #include "grader/support/shared_memory.hpp"
+#include "grader/worker/child/uploads.hpp"
 #include "grader/worker/protocol.hpp"
 
 namespace pmpp::worker {
@@ -49,7 +50,8 @@ class ArrayArgument {
   Setup setup_;
 };
 
-std::unique_ptr<ArrayArgument> make_device_array(ArrayArgument::Setup setup);
+std::unique_ptr<ArrayArgument> make_device_array(ArrayArgument::Setup setup,
+                                                 const Uploads& uploads);
 std::unique_ptr<ArrayArgument> make_host_array(ArrayArgument::Setup setup);
 std::unique_ptr<ArrayArgument> make_simulated_array(ArrayArgument::Setup setup,
                                                     const simulator::Control& control);

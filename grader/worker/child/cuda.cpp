@@ -57,11 +57,9 @@ Gpu choose_gpu(int rank) {
   check(call("cudaGetDeviceCount", &gpu.count));
   device = rank % std::max(gpu.count, 1);
   check(call("cudaSetDevice", device));
-  std::size_t free_bytes = 0;
-  std::size_t memory_bytes = 0;
-  check(call("cudaMemGetInfo", &free_bytes, &memory_bytes));
-  gpu.free_bytes = free_bytes;
-  gpu.memory_bytes = memory_bytes;
+  const MemoryBytes memory = memory_bytes();
+  gpu.free_bytes = memory.free;
+  gpu.memory_bytes = memory.total;
 
   Prefix<char[256]> properties;
   const char* const current = "cudaGetDeviceProperties_v2";  // CUDA 12's name for it
@@ -76,6 +74,12 @@ Gpu choose_gpu(int rank) {
   gpu.blocks_per_multiprocessor = attribute(blocks_per_multiprocessor);
   gpu.shared_bytes_per_multiprocessor = attribute(shared_per_multiprocessor);
   return gpu;
+}
+
+MemoryBytes memory_bytes() {
+  MemoryBytes bytes;
+  check(call("cudaMemGetInfo", &bytes.free, &bytes.total));
+  return bytes;
 }
 
 bool is_device_memory(const void* pointer) {

@@ -30,6 +30,11 @@ void check(int error);
 
 /// Ranks take the GPUs in turn. Creates the context, so it takes as long as CUDA's start-up.
 Gpu choose_gpu(int rank);
+struct MemoryBytes {
+  std::size_t free = 0;
+  std::size_t total = 0;
+};
+MemoryBytes memory_bytes();
 bool is_device_memory(const void* pointer);
 
 void copy(void* destination, const void* source, std::size_t bytes);

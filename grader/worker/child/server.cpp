@@ -3,12 +3,28 @@
 #include <new>
 
 #include "grader/support/error.hpp"
+#include "grader/support/host.hpp"
 #include "grader/support/text.hpp"
 #include "grader/worker/child/rank.hpp"
 #include "grader/worker/child/support_kernels.hpp"
 #include "grader/worker/child/watch.hpp"
 
 namespace pmpp::worker {
+namespace {
+
+// What one module could change, and the next come to rely on.
+std::string lasting_settings() {
+  std::string settings(between(read_if_present("/proc/self/status"), "Threads:", "\n"));
+  constexpr int limits = 3;  // of the stack, printf's buffer and the heap
+  for (int limit = 0; limit < limits; ++limit) {
+    std::size_t value = 0;
+    cuda::check(cuda::call("cudaDeviceGetLimit", &value, limit));
+    settings += ' ' + std::to_string(value);
+  }
+  return settings;
+}
+
+}  // namespace
 
 Reply Server::serve(const Request& request, std::vector<Descriptor> descriptors) {
   descriptors_ = std::move(descriptors);
@@ -51,6 +67,7 @@ Reply Server::handle(const MeasureCeilings& /*request*/) {
 
 Reply Server::handle(const LoadModule& request) {
   if (simulator_ != nullptr) simulator_->begin(request.simulation.c_str());
+  if (simulator_ == nullptr) settings_ = lasting_settings();
   Library module;
   try {
     module = Library(request.path, false);
@@ -84,7 +101,7 @@ Reply Server::handle(const Stage& request) {
     } else if (simulator_ != nullptr) {
       arrays_.push_back(make_simulated_array(std::move(setup), *simulator_));
     } else {
-      arrays_.push_back(make_device_array(std::move(setup)));
+      arrays_.push_back(make_device_array(std::move(setup), uploads_));
     }
   }
   return Done{};
@@ -175,6 +192,24 @@ Reply Server::handle(const MeasureTransfers& /*request*/) {
     if (array) array->time_transfers(transfers);
   }
   return transfers;
+}
+
+Reply Server::handle(const Upload& /*request*/) {
+  for (Descriptor& contents : descriptors_) uploads_.keep(std::move(contents));
+  return Done{};
+}
+
+Reply Server::handle(const Renew& request) {
+  if (request.vacate) {
+    if (!watch().allocations.empty() || lasting_settings() != settings_)
+      return Failure{"the module has left something behind"};
+    arrays_.clear();
+    watch().pool.emplace();
+  }
+  *watch().activity = {};
+  support::prove_gpu();
+  gpu_.free_bytes = cuda::memory_bytes().free;
+  return gpu_;
 }
 
 }  // namespace pmpp::worker

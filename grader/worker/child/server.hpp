@@ -25,6 +25,8 @@ class Server {
   Reply handle(const Call& request);
   Reply handle(const Fetch& request);
   Reply handle(const MeasureTransfers& request);
+  Reply handle(const Upload& request);
+  Reply handle(const Renew& request);
 
   std::vector<std::uint64_t> prepare_arguments(const Call& call);
   void call_solve(std::vector<std::uint64_t>& values, bool traced, CallReport& report);
@@ -35,6 +37,8 @@ class Server {
   const simulator::Control* simulator_ = nullptr;
   std::optional<Timer> timer_;
   void (*call_solve_)(void** arguments) = nullptr;
+  std::string settings_;  // of CUDA and the process, before the module was loaded
+  Uploads uploads_;
   Stage stage_;
   std::vector<std::unique_ptr<ArrayArgument>> arrays_;  // null for a scalar
 };

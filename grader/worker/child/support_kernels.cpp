@@ -43,6 +43,10 @@ double best_seconds(Work work) {
 void load(const std::string& path, const Gpu& gpu) {
   kernels = Library(path, false);
   device = gpu;
+  prove_gpu();
+}
+
+void prove_gpu() {
   constexpr int blocks = 7;
   constexpr int threads = 96;
   unsigned long long sum = 0;

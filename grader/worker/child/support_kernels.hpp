@@ -11,6 +11,7 @@ namespace pmpp::worker::support {
 
 /// Loads the kernels and proves that the GPU computes with them.
 void load(const std::string& path, const Gpu& gpu);
+void prove_gpu();
 
 /// Byte offsets into device memory.
 std::optional<std::uint64_t> find_difference(const void* a, const void* b, std::size_t bytes);
