@@ -87,6 +87,7 @@ Result check(const Course& course, const Exercise& exercise, const fs::path& fil
   Result result{.exercise = exercise.id,
                 .title = exercise.title,
                 .file = display_path(source.path()),
+                .tokens = token_digest(source.text()),
                 .lesson_file = display_path(course.lesson_file(exercise)),
                 .seed = options.seed,
                 .device = gpu_expected ? DeviceKind::gpu : DeviceKind::simulator};

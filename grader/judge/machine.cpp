@@ -76,6 +76,7 @@ void join_ranks(const std::vector<worker::Client*>& clients, const fs::path& lib
 }  // namespace
 
 StartedWorker start_gpu_worker(const Toolkit& toolkit) {
+  const TimedStep step("start a GPU worker");
   StartedWorker started{start_client(toolkit, true)};
   try {
     started.gpu = start_on_gpu(toolkit, *started.client, 0);

@@ -41,6 +41,7 @@ struct Result {
   std::string exercise;
   std::string title;
   std::string file;
+  std::string tokens;  // their digest, of the file as it was read
   std::string lesson_file;
   Verdict verdict = Verdict::ungraded;
   std::uint64_t seed = 0;

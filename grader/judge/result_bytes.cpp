@@ -35,8 +35,8 @@ PMPP_MEMBERS(Operation, kind, name, amount, stream, rank, where, after, start, e
 PMPP_MEMBERS(Schedule, case_name, measured, length, operations)
 PMPP_MEMBERS(Step, place, name, bytes, runs, seconds)
 PMPP_MEMBERS(Stages, case_name, estimated_for, steps)
-PMPP_MEMBERS(Result, exercise, title, file, lesson_file, verdict, seed, device, gpu_name, no_gpu,
-             obstacle, not_examined, findings, cases, printed, picture_folder, pictures,
+PMPP_MEMBERS(Result, exercise, title, file, tokens, lesson_file, verdict, seed, device, gpu_name,
+             no_gpu, obstacle, not_examined, findings, cases, printed, picture_folder, pictures,
              counted_case, kernels, lesson, performance, smaller_sizes, not_timed, timeline, stages,
              files, reused)
 

@@ -30,7 +30,8 @@ std::optional<Workspace> choose_workspace(const fs::path& course_folder,
   return of_another_course ? std::nullopt : found;
 }
 
-void note_result(Record& record, const Result& result, const std::string& source) {
+void note_result(Record& record, const Result& result) {
+  const std::string& source = result.tokens;
   ++record.checks;
   record.last = {time_now(), name_of(result.verdict), name_of(result.device), source};
   if (result.verdict != Verdict::pass) return;
@@ -194,16 +195,15 @@ Result Study::check(const Target& target, CheckOptions options, bool make_curren
   if (workspace_ && options.picture_folder.is_relative() && !options.picture_folder.empty())
     options.picture_folder = display_path(workspace_->root / options.picture_folder);
 
-  const std::optional<std::string> text = read_answer(target.file);
   Result result = pmpp::check(course_, exercise, target.file, options);
   when_judged();
   result.lesson_file = display_path(lesson_of(exercise));
   const bool is_own = workspace_ && fs::equivalent(target.file, file_of(exercise), absent);
-  const bool was_judged = text && result.verdict != Verdict::not_started;
+  const bool was_judged = result.verdict != Verdict::not_started;
   if (!is_own || (!was_judged && !make_current)) return result;
   save([&](Progress& saved) {
     if (make_current) saved.current = exercise.id;
-    if (was_judged) note_result(saved.exercises[exercise.id], result, token_digest(*text));
+    if (was_judged) note_result(saved.exercises[exercise.id], result);
   });
   return result;
 }

@@ -65,7 +65,8 @@ Ran Desk::run(const Words& arguments) const {
 }
 
 Ran Desk::check(const std::string& exercise, std::string_view source, const Words& more) const {
-  Words arguments{"check", exercise, "--file", write("answer.cu", source), "--json", "--no-timing"};
+  Words arguments{"check",  exercise,      "--file", write("answer.cu", source),
+                  "--json", "--no-timing", "--fresh"};
   arguments.insert(arguments.end(), more.begin(), more.end());
   return run(arguments);
 }

@@ -38,7 +38,7 @@ class Desk {
   fs::path write(const fs::path& name, std::string_view contents) const;
   Command command(const Words& arguments) const;
   Ran run(const Words& arguments) const;
-  /// `check --json --no-timing` of `source`.
+  /// `check --json --no-timing --fresh` of `source`.
   Ran check(const std::string& exercise, std::string_view source, const Words& more) const;
 
   Words environment;

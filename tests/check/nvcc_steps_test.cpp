@@ -57,12 +57,26 @@ bool has_familiar_steps(const Toolkit& toolkit) {
          read_file(toolkit.nvcc).starts_with("\177ELF");
 }
 
-std::string without_times(const std::string& log) {
+std::string without_lines(std::string_view text, std::initializer_list<std::string_view> marks) {
   std::string rest;
-  for (const std::string_view line : split(log, '\n')) {
-    if (!contains(line, "Compile time")) rest.append(line) += '\n';
+  for (const std::string_view line : split(text, '\n')) {
+    if (std::ranges::none_of(marks, [&](std::string_view mark) { return contains(line, mark); }))
+      rest.append(line) += '\n';
   }
   return rest;
+}
+
+// A library's type is described by the typedefs of its first use, which may have been pruned. So
+// the DWARF can differ, and with it the numbers of headers. The file's own lines are "1".
+std::string essence_of(const std::string& output) {
+  if (output.starts_with("\177ELF")) return output;
+  const std::string code =
+      replace_all(output.substr(0, output.find("\t.file")), ".loc\t1 ", "line ");
+  return without_lines(code, {".loc\t"});
+}
+
+std::string messages_in(const std::string& log) {
+  return without_lines(log, {"Compile time", " from /", " from <command-line>"});
 }
 
 /// "same", "both refuse", or what went wrong.
@@ -79,8 +93,8 @@ std::string compare_with_nvcc(const std::string& source, const Words& flags) {
   const Finished own = run_command(nvcc, 300);
   if (!own.status.succeeded()) return ours ? "only nvcc refuses" : "both refuse";
   if (!ours) return has_familiar_steps(toolkit) ? "left to nvcc" : "same";
-  if (output != read_file(desk.path() / "out")) return "other bytes";
-  return without_times(ours->output) == without_times(own.output) ? "same" : "other messages";
+  if (essence_of(output) != essence_of(read_file(desk.path() / "out"))) return "other bytes";
+  return messages_in(ours->output) == messages_in(own.output) ? "same" : "other messages";
 }
 
 }  // namespace

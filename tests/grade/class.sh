@@ -53,6 +53,25 @@ test_a_class_gets_its_scores_on_a_gpu() {
   holds results/records/student0000_1000/$add.json '"sandbox": "landlock"'
 }
 
+test_a_students_files_share_a_worker_but_no_fault_on_a_gpu() {
+  has_gpu || skip "this needs a GPU"
+  local sum=ch10-reduction who
+  for who in plain spoiling leaking wrong; do put "class/$who/$sum.cu" <"$repository/solutions/ch10/$sum.cu"; done
+  answer >class/plain/$add.cu
+  answer 'i < n' 'setenv("SPOILT", "1", 1);' >class/spoiling/$add.cu
+  sed -i 's/^extern "C" void solve.*/& if (getenv("SPOILT")) return;/' class/spoiling/$sum.cu
+  answer 'i < n' 'static void* kept; if (!kept) cudaMalloc(&kept, 1 << 30);' >class/leaking/$add.cu
+  answer 'i < n && i < (1 << 24)' >class/wrong/$add.cu
+  echo "{\"device\": \"gpu\", \"exercises\": [{\"id\": \"$add\", \"points\": 1}, {\"id\": \"$sum\", \"points\": 2}]}" >lab.json
+  expect 0 pmpp grade class --out results --assignment lab.json
+  grades_are leaking,1,2,3 plain,1,2,3 spoiling,1,2,3 wrong,0,2,2
+
+  rm -r class/{spoiling,leaking,wrong} results
+  CUDA_VISIBLE_DEVICES=0 PMPP_TIMELINE=1 expect 0 pmpp grade class --out results --assignment lab.json
+  # One worker proves the GPU, and one has the student's files.
+  (($(grep -c 'start a GPU worker' err) == 2)) || fail "a file got a worker of its own"
+}
+
 test_grading_resumes_after_a_kill() {
   make_class
   mkdir tmp

@@ -76,6 +76,11 @@ test_landlock_guards_on_a_gpu() {
   device=gpu check_guards landlock
 }
 
+test_bubblewrap_guards_on_a_gpu() {
+  has_gpu || skip "this needs a GPU"
+  device=gpu check_guards bubblewrap
+}
+
 test_without_a_sandbox_the_probes_get_through() {
   set_up_probe
   hand_in_readers

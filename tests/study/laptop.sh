@@ -35,7 +35,7 @@ test_a_gpu_that_has_slowed_down_is_reported() {
   lacks out unreliable
   # The records of the fastest times are the measurements of one line.
   for file in cache/pmpp/measurements/*; do (($(wc -l <"$file") > 1)) || echo 1e-6 >"$file"; done
-  expect 0 pmpp check ch10-reduction --solution --gpu 0
+  expect 0 pmpp check ch10-reduction --solution --gpu 0 --fresh
   holds out "These times are unreliable"
 }
 

@@ -66,6 +66,40 @@ test_watch_has_keys_and_follows_any_save() {
   shows "Next: ch03-grayscale"
 }
 
+# The check that waits for a save must judge the file as it is then, and end with watch.
+check_standby() {
+  local standby
+  enter_workspace
+  cp "$right" "$add"
+  echo "#error not this one" >>"$add"
+  open_terminal
+  type_line "sh -c 'echo \$\$ >$scratch/id; exec pmpp watch --device $1'"
+  shows "COMPILE ERROR"
+  eventually has_standby
+  overrun >"$add"
+  shows "error: out-of-bounds"
+  eventually has_standby
+  sleep 2 # for its worker to start
+  cp "$right" "$add"
+  shows "ch02-vector-add passed."
+  holds out "Amdahl"
+  has_record vector-add .state passed
+  eventually has_standby
+  standby=$(child_of_watch)
+  kill -9 "$(<"$scratch/id")"
+  eventually has_ended "$standby"
+}
+
+child_of_watch() { cut -d ' ' -f 1 "/proc/$(<"$scratch/id")/task/$(<"$scratch/id")/children"; }
+has_standby() { is_showing "q quit" && [[ -n $(child_of_watch) ]]; }
+
+test_watch_gets_ready_for_the_next_save() { check_standby sim; }
+
+test_watch_gets_ready_for_the_next_save_on_a_gpu() {
+  has_gpu || skip "this needs a GPU"
+  check_standby gpu
+}
+
 test_watch_shows_a_planted_bug_below_the_introduction() {
   expect 0 pmpp init "$scratch/whole" --course "$repository"
   open_terminal
