@@ -17,12 +17,18 @@ constexpr Status EMPTY = 0;
 constexpr Status TOTAL = 1ull << 32;
 constexpr Status PREFIX = 2ull << 32;
 
-__device__ volatile Status statuses[MAX_TILES];
+// Accesses to one cache line take turns, and hundreds of warps are polling. So each status has a
+// line to itself.
+struct __align__(128) Line {
+  volatile Status status;
+};
+
+__device__ Line lines[MAX_TILES];
 __device__ int next_ticket;
 
 __global__ void reset(int tiles) {
   int tile = blockIdx.x * blockDim.x + threadIdx.x;
-  if (tile < tiles) statuses[tile] = EMPTY;
+  if (tile < tiles) lines[tile].status = EMPTY;
   if (tile == 0) next_ticket = 0;
 }
 
@@ -41,14 +47,14 @@ __device__ float from_last_lane(float value) {
 
 // One warp calls this. It publishes the tile's sums, and returns the sum of all earlier tiles.
 __device__ float look_back(int tile, float total, int lane) {
-  if (lane == 0) statuses[tile] = TOTAL | __float_as_uint(total);
+  if (lane == 0) lines[tile].status = TOTAL | __float_as_uint(total);
 
   float before = 0.0f;
   unsigned prefixes = 0;
   for (int other = tile - 1 - lane; prefixes == 0; other -= WARP) {
-    Status status = PREFIX;  // Before tile 0 the sum is zero.
+    Status status = other >= 0 ? EMPTY : PREFIX;  // Before tile 0 the sum is zero.
     do {
-      if (other >= 0) status = statuses[other];
+      if (status == EMPTY) status = lines[other].status;
     } while (__any_sync(ALL_LANES, status == EMPTY));
 
     // The nearest prefix already includes everything behind it.
@@ -58,7 +64,7 @@ __device__ float look_back(int tile, float total, int lane) {
     before += from_last_lane(warp_scan(sum, lane));
   }
 
-  if (lane == 0) statuses[tile] = PREFIX | __float_as_uint(before + total);
+  if (lane == 0) lines[tile].status = PREFIX | __float_as_uint(before + total);
   return before;
 }
 

@@ -1,5 +1,5 @@
-// A stable filter in one pass. Each warp packs its values in shared memory, the block finds its
-// start by looking back at the blocks before it, and the warps copy their values out.
+// A stable filter in one pass. A block holds its tile in registers, counts what it will keep, finds
+// its start by looking back at the blocks before it, and stores.
 
 constexpr int THREADS = 256;
 constexpr int WARP = 32;
@@ -15,6 +15,12 @@ constexpr unsigned OWN_COUNT = 1u << 30;    // of this tile alone
 constexpr unsigned TOTAL_COUNT = 1u << 31;  // of this tile and all before it
 constexpr unsigned COUNT_BITS = OWN_COUNT - 1;
 
+// Accesses to one cache line take turns, and hundreds of warps are polling. So each word that
+// blocks share has a line to itself.
+struct __align__(128) Line {
+  unsigned word;
+};
+
 // Every lane ends up with the sum.
 __device__ int warp_sum(int value) {
   for (int flip = WARP / 2; flip > 0; flip /= 2) value += __shfl_xor_sync(ALL_LANES, value, flip);
@@ -23,15 +29,15 @@ __device__ int warp_sum(int value) {
 
 // A whole warp calls this, and inspects 32 tiles at a time. It returns the count of all the
 // earlier tiles.
-__device__ int look_back(volatile unsigned* status, int tile, int own_count, int lane) {
-  if (lane == 0) status[tile] = OWN_COUNT | own_count;
+__device__ int look_back(volatile Line* status, int tile, int own_count, int lane) {
+  if (lane == 0) status[tile].word = OWN_COUNT | own_count;
 
   int before = 0;
   unsigned totals = 0;
   for (int earlier = tile - 1 - lane; totals == 0; earlier -= WARP) {
-    unsigned word = TOTAL_COUNT;  // Before tile 0, the total is 0.
+    unsigned word = earlier >= 0 ? 0 : TOTAL_COUNT;  // Before tile 0, the total is 0.
     do {
-      if (earlier >= 0) word = status[earlier];
+      if (word == 0) word = status[earlier].word;
     } while (__any_sync(ALL_LANES, word == 0));
 
     // The nearest total stands for everything behind it.
@@ -40,14 +46,13 @@ __device__ int look_back(volatile unsigned* status, int tile, int own_count, int
     before += warp_sum(is_needed ? word & COUNT_BITS : 0);
   }
 
-  if (lane == 0) status[tile] = TOTAL_COUNT | (before + own_count);
+  if (lane == 0) status[tile].word = TOTAL_COUNT | (before + own_count);
   return before;
 }
 
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(THREADS, 4)
     filter(const int* __restrict__ input, int* __restrict__ output, int* count, int n,
-           int threshold, unsigned* ticket, unsigned* status) {
-  __shared__ int packed[WARPS][PER_WARP];
+           int threshold, Line* ticket, Line* status) {
   __shared__ int warp_counts[WARPS];
   __shared__ int tile;
   __shared__ int tile_start;
@@ -55,7 +60,7 @@ __global__ void __launch_bounds__(THREADS)
   int warp = threadIdx.x / WARP;
 
   // Tiles go to blocks in the order in which they start, so none waits for one that is not running.
-  if (threadIdx.x == 0) tile = atomicAdd(ticket, 1);
+  if (threadIdx.x == 0) tile = atomicAdd(&ticket->word, 1);
   __syncthreads();
 
   // All the loads go out before any is needed. Past the end, threshold is a value that is dropped.
@@ -67,15 +72,11 @@ __global__ void __launch_bounds__(THREADS)
     values[round] = i < n ? input[i] : threshold;
   }
 
-  unsigned lower_lanes = (1u << lane) - 1;
+  // Later tiles wait for the count, so it comes first and the ranking after.
   int kept = 0;
 #pragma unroll
-  for (int round = 0; round < PER_THREAD; ++round) {
-    bool keep = values[round] > threshold;
-    unsigned votes = __ballot_sync(ALL_LANES, keep);
-    if (keep) packed[warp][kept + __popc(votes & lower_lanes)] = values[round];
-    kept += __popc(votes);
-  }
+  for (int round = 0; round < PER_THREAD; ++round) kept += values[round] > threshold;
+  kept = warp_sum(kept);
   if (lane == 0) warp_counts[warp] = kept;
   __syncthreads();  // The warps' counts are all in.
 
@@ -87,16 +88,24 @@ __global__ void __launch_bounds__(THREADS)
   }
   __syncthreads();  // The tile's start is known.
 
+  // The lanes that keep a value store side by side.
   int start = tile_start + warp_sum(lane < warp ? warp_counts[lane] : 0);
-  for (int i = lane; i < kept; i += WARP) output[start + i] = packed[warp][i];
+  unsigned lower_lanes = (1u << lane) - 1;
+#pragma unroll
+  for (int round = 0; round < PER_THREAD; ++round) {
+    bool keep = values[round] > threshold;
+    unsigned votes = __ballot_sync(ALL_LANES, keep);
+    if (keep) output[start + __popc(votes & lower_lanes)] = values[round];
+    start += __popc(votes);
+  }
 }
 
 extern "C" void solve(const int* input, int* output, int* count, int n, int threshold) {
   int tiles = (n + TILE - 1) / TILE;
 
   // The ticket counter, and then each tile's status.
-  unsigned* scratch;
-  size_t bytes = (1 + tiles) * sizeof(unsigned);
+  Line* scratch;
+  size_t bytes = (1 + tiles) * sizeof(Line);
   cudaMallocAsync(&scratch, bytes, 0);
   cudaMemsetAsync(scratch, 0, bytes);
 
