@@ -2,8 +2,10 @@
 // so that all loads and stores of keys are coalesced.
 
 constexpr int THREADS = 256;
-constexpr int PIECE = 15;  // odd, so that the lanes' pieces begin in different banks
+constexpr int PIECE = 23;  // odd, so that the lanes' pieces begin in different banks
 constexpr int TILE = THREADS * PIECE;
+constexpr int WARP = 32;
+constexpr int TEAM = 8;  // lanes that search for one cut together
 
 // How many of the first k keys of the merge come from a.
 __device__ int co_rank(int k, const int* a, int m, const int* b, int n) {
@@ -20,13 +22,31 @@ __device__ int co_rank(int k, const int* a, int m, const int* b, int n) {
   return low;
 }
 
-// Tile t begins at cuts[t] in a, and ends at cuts[t + 1].
-__global__ void cut(const int* a, const int* b, int* cuts, int m, int n, int tiles) {
-  int tile = blockIdx.x * blockDim.x + threadIdx.x;
-  if (tile <= tiles) cuts[tile] = co_rank(min(tile * TILE, m + n), a, m, b, n);
+// The same for global memory, where every step is a long wait. A team tries TEAM places at once,
+// and so finds one digit of the answer, in base TEAM, in each step. The whole warp must call this.
+__device__ int team_co_rank(int k, const int* a, int m, const int* b, int n) {
+  int member = threadIdx.x % TEAM;
+  unsigned team_lanes = ((1u << TEAM) - 1) << (threadIdx.x % WARP - member);
+  int step = 1;
+  while (step * TEAM < m) step *= TEAM;
+
+  int rank = 0;
+  for (; step > 0; step /= TEAM) {
+    int i = rank + (member + 1) * step;
+    bool takes_i_keys = i <= k - n || (i <= min(k, m) && a[i - 1] <= b[k - i]);
+    rank += step * __popc(__ballot_sync(0xffffffff, takes_i_keys) & team_lanes);
+  }
+  return rank;
 }
 
-__global__ void __launch_bounds__(THREADS)
+// Tile t begins at cuts[t] in a, and ends at cuts[t + 1].
+__global__ void cut(const int* a, const int* b, int* cuts, int m, int n, int tiles) {
+  int tile = (blockIdx.x * blockDim.x + threadIdx.x) / TEAM;
+  int rank = team_co_rank(min(tile * TILE, m + n), a, m, b, n);
+  if (tile <= tiles && threadIdx.x % TEAM == 0) cuts[tile] = rank;
+}
+
+__global__ void __launch_bounds__(THREADS, 4)
     merge(const int* __restrict__ a, const int* __restrict__ b, int* __restrict__ c, int total,
           const int* __restrict__ cuts) {
   // The part of a, and then the part of b. The spare slot may be read, but is never used.
@@ -86,8 +106,8 @@ extern "C" void solve(const int* a, const int* b, int* c, int m, int n) {
   cudaMallocAsync(&cuts, (tiles + 1) * sizeof(int), 0);
 
   // Small blocks spread the few searches over all the SMs.
-  constexpr int SEARCHERS = 64;
-  cut<<<tiles / SEARCHERS + 1, SEARCHERS>>>(a, b, cuts, m, n, tiles);
+  constexpr int TEAMS = 8;
+  cut<<<tiles / TEAMS + 1, TEAMS * TEAM>>>(a, b, cuts, m, n, tiles);
   merge<<<tiles, THREADS>>>(a, b, c, m + n, cuts);
   cudaFreeAsync(cuts, 0);
 }
