@@ -1,14 +1,7 @@
 // Matrix multiplication for any size, with large register tiles, vector loads and double buffering.
 // A quad is four neighbouring floats.
 
-constexpr int TILE = 128;    // a block computes TILE x TILE outputs
-constexpr int DEPTH = 8;     // a phase covers this much of k
-constexpr int ROWS = 8;      // a thread computes ROWS x COLUMNS outputs,
-constexpr int COLUMNS = 16;  // as 4 x 4 squares that are spread evenly over the tile
-constexpr int DOWN = TILE / ROWS;
-constexpr int ACROSS = TILE / COLUMNS;
-constexpr int THREADS = DOWN * ACROSS;
-constexpr int FETCHES = TILE * DEPTH / 4 / THREADS;  // quads of each tile for one thread
+constexpr int ROWS = 8;
 constexpr int PAD = 4;  // spreads the transposing stores over the banks
 
 // Zeros stand for what lies outside the matrix. ALIGNED promises a width that is a multiple of 4.
@@ -40,7 +33,7 @@ __device__ void store_quad(float* matrix, int height, int width, int row, int co
 }
 
 // A thread's values from one row of a shared tile. Neighbouring threads take neighbouring quads.
-template <int COUNT>
+template <int TILE, int COUNT>
 __device__ void read_values(const float* row, int thread, float (&values)[COUNT]) {
 #pragma unroll
   for (int i = 0; i < COUNT; i += 4) {
@@ -52,10 +45,16 @@ __device__ void read_values(const float* row, int thread, float (&values)[COUNT]
   }
 }
 
-template <bool ALIGNED>
-__global__ void __launch_bounds__(THREADS, 2)
+// A block computes TILE x TILE outputs, and a phase covers DEPTH of k. A thread computes ROWS x
+// COLUMNS outputs, as 4 x 4 squares that are spread evenly over the tile.
+template <int TILE, int DEPTH, int COLUMNS, bool ALIGNED>
+__global__ void __launch_bounds__(TILE / ROWS * TILE / COLUMNS, 256 / TILE)
     matmul(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c, int m,
            int n, int k) {
+  constexpr int DOWN = TILE / ROWS;
+  constexpr int ACROSS = TILE / COLUMNS;
+  constexpr int THREADS = DOWN * ACROSS;
+  constexpr int FETCHES = TILE * DEPTH / 4 / THREADS;           // quads of each tile for one thread
   __shared__ __align__(16) float a_tile[2][DEPTH][TILE + PAD];  // transposed
   __shared__ __align__(16) float b_tile[2][DEPTH][TILE];
   int top = blockIdx.y * TILE;
@@ -90,8 +89,8 @@ __global__ void __launch_bounds__(THREADS, 2)
   float a_values[2][ROWS];
   float b_values[2][COLUMNS];
   auto read = [&](int buffer, int step) {
-    read_values(a_tile[buffer][step], ty, a_values[step % 2]);
-    read_values(b_tile[buffer][step], tx, b_values[step % 2]);
+    read_values<TILE>(a_tile[buffer][step], ty, a_values[step % 2]);
+    read_values<TILE>(b_tile[buffer][step], tx, b_values[step % 2]);
   };
 
   fetch(0);
@@ -138,11 +137,22 @@ __global__ void __launch_bounds__(THREADS, 2)
   }
 }
 
-extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
+template <int TILE, int DEPTH, int COLUMNS, bool ALIGNED>
+void launch(const float* a, const float* b, float* c, int m, int n, int k) {
   dim3 blocks((n + TILE - 1) / TILE, (m + TILE - 1) / TILE);
+  matmul<TILE, DEPTH, COLUMNS, ALIGNED><<<blocks, TILE / ROWS * TILE / COLUMNS>>>(a, b, c, m, n, k);
+}
+
+extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
+  int device, multiprocessors;
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+
+  // Large tiles load less, but only pay if there are enough of them to keep every SM busy.
+  bool is_large = 2 * ((m + 127) / 128) * ((n + 127) / 128) >= 3 * multiprocessors;
   if (n % 4 == 0 && k % 4 == 0) {
-    matmul<true><<<blocks, THREADS>>>(a, b, c, m, n, k);
+    (is_large ? launch<128, 8, 16, true> : launch<64, 16, 4, true>)(a, b, c, m, n, k);
   } else {
-    matmul<false><<<blocks, THREADS>>>(a, b, c, m, n, k);
+    (is_large ? launch<128, 8, 8, false> : launch<64, 16, 4, false>)(a, b, c, m, n, k);
   }
 }
