@@ -1,5 +1,10 @@
-// Breadth-first search in one cooperative launch. It pushes from small frontiers and pulls towards
-// large ones. A frontier lists pieces of its vertices' edges, so that a hub is shared out too.
+// Breadth-first search in one cooperative launch, with a kernel for each kind of graph.
+//
+// A graph with many edges is likely to be shallow. `search` pushes from small frontiers and pulls
+// towards large ones. A frontier lists pieces of its vertices' edges, so that a hub is shared out.
+//
+// A graph with few is likely to be deep. In `roam` each block advances many levels on its own
+// between two barriers of the grid, and the blocks correct each other's levels.
 
 #include <cooperative_groups.h>
 
@@ -119,24 +124,123 @@ __global__ void __launch_bounds__(THREADS, 1)
   }
 }
 
+constexpr int ROAMERS = 256;  // threads in a block
+constexpr int HOPS = 32;      // levels between two barriers of the grid
+constexpr int QUEUE = 512;
+
+// A vertex that a block has still to push from.
+struct Visit {
+  Edges edges;
+  unsigned level;
+};
+
+// The vertices that the next round starts from. joined[v] is the last round that put v on a list.
+struct WaitingList {
+  int* vertices;
+  int* size;
+  int* joined;
+  int round;
+
+  __device__ void add(int vertex) {
+    if (atomicExch(&joined[vertex], round) != round) vertices[atomicAdd(size, 1)] = vertex;
+  }
+};
+
+// The block searches outwards from at most QUEUE vertices. Another block may know a shorter way to
+// a vertex, so any level can still be lowered, and whoever lowers it pushes from there again.
+// Levels are unsigned here, which makes UNREACHED the highest of all.
+__device__ void explore(Graph graph, unsigned* levels, const int* seeds, int size,
+                        WaitingList later) {
+  __shared__ Visit queues[2][QUEUE];
+  __shared__ int sizes[3];  // They take turns, like those of the grid.
+  for (int i = threadIdx.x; i < size; i += ROAMERS) {
+    queues[0][i] = {edges_of(graph, seeds[i]), levels[seeds[i]]};
+  }
+  if (threadIdx.x == 0) sizes[0] = 0;
+  __syncthreads();
+
+  for (int hop = 0; size > 0; ++hop) {
+    if (threadIdx.x == 0) sizes[(hop + 1) % 3] = 0;
+    for (int i = threadIdx.x / PIECE_LANES; i < size; i += ROAMERS / PIECE_LANES) {
+      Visit visit = queues[hop % 2][i];
+      int edge = visit.edges.begin + threadIdx.x % PIECE_LANES;
+#pragma unroll 1
+      for (; edge < visit.edges.end; edge += PIECE_LANES) {
+        int neighbour = graph.to[edge];
+        Visit found = {edges_of(graph, neighbour), visit.level + 1};
+        if (atomicMin(&levels[neighbour], found.level) <= found.level) continue;
+        int place = hop + 1 < HOPS ? atomicAdd(&sizes[hop % 3], 1) : QUEUE;
+        if (place < QUEUE) {
+          queues[1 - hop % 2][place] = found;
+        } else {
+          later.add(neighbour);
+        }
+      }
+    }
+    __syncthreads();  // The next queue is complete.
+    size = min(sizes[hop % 3], QUEUE);
+  }
+  __syncthreads();  // Everybody has read the last size.
+}
+
+// lists has room for two lists of all vertices, which take turns.
+__global__ void __launch_bounds__(ROAMERS, 1)
+    roam(Graph graph, const int* source, unsigned* levels, int* lists, int* joined, int* sizes) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) {
+    levels[*source] = 0;
+    lists[0] = *source;
+    sizes[0] = 1;
+  }
+  for (int round = 0;; ++round) {
+    cooperative_groups::this_grid().sync();
+    int size = sizes[round % 3];
+    if (size == 0) return;
+    if (blockIdx.x == 0 && threadIdx.x == 0) sizes[(round + 2) % 3] = 0;
+
+    const int* seeds = lists + round % 2 * graph.vertices;
+    WaitingList later = {lists + (1 - round % 2) * graph.vertices, &sizes[(round + 1) % 3], joined,
+                         round};
+    int share = min((size + gridDim.x - 1) / gridDim.x, QUEUE);
+    for (int first = blockIdx.x * share; first < size; first += gridDim.x * share) {
+      explore(graph, levels, seeds + first, min(share, size - first), later);
+    }
+  }
+}
+
+// Scratch memory with all bytes set to `byte`. Every byte of -1 is 0xff.
+int* filled(int count, int byte) {
+  int* memory;
+  cudaMallocAsync(&memory, count * sizeof(int), 0);
+  cudaMemsetAsync(memory, byte, count * sizeof(int));
+  return memory;
+}
+
 extern "C" void solve(const int* starts, const int* from, const int* to, const int* source,
                       int* levels, int vertices, int edges) {
-  // Each vertex is appended once, and only its last piece can be short.
-  Edges* pieces;
-  int* sizes;
-  cudaMallocAsync(&pieces, (vertices + edges / PIECE) * sizeof(Edges), 0);
-  cudaMallocAsync(&sizes, 3 * sizeof(int), 0);
-  cudaMemsetAsync(sizes, 0, 3 * sizeof(int));
-  cudaMemsetAsync(levels, 0xff, vertices * sizeof(int));  // every byte of -1 is 0xff
-
   int device, multiprocessors;
   cudaGetDevice(&device);
   cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
   int blocks = min(multiprocessors, (vertices + THREADS - 1) / THREADS);
 
   Graph graph = {starts, to, vertices};
-  void* arguments[] = {&graph, &source, &levels, &pieces, &sizes};
-  cudaLaunchCooperativeKernel((void*)search, blocks, THREADS, arguments);
-  cudaFreeAsync(pieces, 0);
+  int* sizes = filled(3, 0);
+  cudaMemsetAsync(levels, 0xff, vertices * sizeof(int));
+
+  if (edges > PIECE_LANES * vertices) {
+    // Each vertex is appended once, and only its last piece can be short.
+    Edges* pieces;
+    cudaMallocAsync(&pieces, (vertices + edges / PIECE) * sizeof(Edges), 0);
+    void* arguments[] = {&graph, &source, &levels, &pieces, &sizes};
+    cudaLaunchCooperativeKernel((void*)search, blocks, THREADS, arguments);
+    cudaFreeAsync(pieces, 0);
+  } else {
+    int* joined = filled(vertices, 0xff);
+    int* lists;
+    cudaMallocAsync(&lists, 2 * vertices * sizeof(int), 0);
+    void* arguments[] = {&graph, &source, &levels, &lists, &joined, &sizes};
+    cudaLaunchCooperativeKernel((void*)roam, blocks, ROAMERS, arguments);
+    cudaFreeAsync(lists, 0);
+    cudaFreeAsync(joined, 0);
+  }
   cudaFreeAsync(sizes, 0);
 }
