@@ -1,5 +1,6 @@
 // A convolutional layer as an implicit GEMM: the weights times an unrolled matrix that is never
 // built. Its rows are called terms here, and its columns are the pixels of all images.
+// A large layer of 3 x 3 filters goes through Winograd's algorithm, which needs the same product.
 
 constexpr int TILE = 128;  // a block computes TILE filters by TILE columns
 constexpr int HALF = TILE / 2;
@@ -19,9 +20,11 @@ __global__ void prepare(const float* weights, float* by_term, int* offsets, Laye
   int filter = blockIdx.y * TILE + threadIdx.x;
   int k = layer.k;
   int terms = layer.channels * k * k;
+  weights += blockIdx.z * layer.filters * terms;
+  by_term += blockIdx.z * layer.padded_terms * layer.padded_filters;
   bool exists = term < terms && filter < layer.filters;
   by_term[term * layer.padded_filters + filter] = exists ? weights[filter * terms + term] : 0.0f;
-  if (filter == 0) {
+  if (filter == 0 && blockIdx.z == 0) {
     int row = term / (k * k) * (layer.height + k - 1) + term / k % k;
     offsets[term] = term < terms ? row * (layer.width + k - 1) + term % k : 0;
   }
@@ -63,6 +66,9 @@ __global__ void __launch_bounds__(THREADS, 2)
   input += column / pixels * image_size + pixel / layer.width * in_width + pixel % layer.width;
   by_term += (t / 32 * layer.padded_filters + blockIdx.y * TILE) / 4 + t % 32;
   offsets += t / TILE;
+  input += blockIdx.z * (layer.columns / pixels) * image_size;
+  by_term += blockIdx.z * layer.padded_terms * layer.padded_filters / 4;
+  output += blockIdx.z * layer.filters * layer.columns;
 
   int phases = layer.padded_terms / STEP;
   int4 at = offsets[0];
@@ -121,21 +127,164 @@ __global__ void __launch_bounds__(THREADS, 2)
   }
 }
 
-extern "C" void solve(const float* input, const float* weights, float* output, int batch,
-                      int channels, int filters, int height, int width, int k) {
+// Computes `layers` layers of the same sizes, whose arrays lie one after another. blockIdx.z says
+// which one a block works on.
+void convolve(const float* input, const float* weights, float* output, int layers, int batch,
+              int channels, int filters, int height, int width, int k) {
   int columns = batch * height * width;
-  dim3 tiles((columns + TILE - 1) / TILE, (filters + TILE - 1) / TILE);
+  dim3 tiles((columns + TILE - 1) / TILE, (filters + TILE - 1) / TILE, layers);
   int padded_terms = (channels * k * k + STEP - 1) / STEP * STEP;
   int padded_filters = tiles.y * TILE;
   Layer layer{channels, filters, height, width, k, columns, padded_terms, padded_filters};
 
   float* by_term;
   int* offsets;
-  cudaMalloc(&by_term, sizeof(float) * padded_terms * padded_filters);
-  cudaMalloc(&offsets, sizeof(int) * padded_terms);
-  prepare<<<dim3(padded_terms, tiles.y), TILE>>>(weights, by_term, offsets, layer);
+  cudaMallocAsync(&by_term, sizeof(float) * layers * padded_terms * padded_filters, 0);
+  cudaMallocAsync(&offsets, sizeof(int) * padded_terms, 0);
+  prepare<<<dim3(padded_terms, tiles.y, layers), TILE>>>(weights, by_term, offsets, layer);
   implicit_gemm<<<tiles, THREADS>>>(input, reinterpret_cast<float4*>(by_term),
                                     reinterpret_cast<int4*>(offsets), output, layer);
-  cudaFree(by_term);
-  cudaFree(offsets);
+  cudaFreeAsync(by_term, 0);
+  cudaFreeAsync(offsets, 0);
+}
+
+// Winograd's algorithm gets a square of 4 x 4 outputs from 36 products instead of 144. The first
+// two matrices take a filter and a patch of input to 6 x 6 points, and the third takes their
+// products back. They come from polynomials' values at 0, 1, -1, 1/2, -2 and infinity.
+constexpr int SQUARE = 4;
+constexpr int PATCH = SQUARE + 2;
+constexpr int POINTS = PATCH * PATCH;
+
+__constant__ float from_filter[PATCH][3] = {{1, 0, 0},
+                                            {1 / 3.0f, 1 / 3.0f, 1 / 3.0f},
+                                            {-1 / 3.0f, 1 / 3.0f, -1 / 3.0f},
+                                            {-16 / 15.0f, -8 / 15.0f, -4 / 15.0f},
+                                            {1 / 15.0f, -2 / 15.0f, 4 / 15.0f},
+                                            {0, 0, 1}};
+__constant__ float from_patch[PATCH][PATCH] = {{1, -1.5, -2, 1.5, 1, 0}, {0, -1, 0.5, 2.5, 1, 0},
+                                               {0, 1, -2.5, 0.5, 1, 0},  {0, -2, -1, 2, 1, 0},
+                                               {0, 0.5, -1, -0.5, 1, 0}, {0, 1, -1.5, -2, 1.5, 1}};
+__constant__ float to_square[SQUARE][PATCH] = {
+    {1, 1, 1, 1, 1, 0}, {0, 1, -1, 0.5, -2, 0}, {0, 1, 1, 0.25, 4, 0}, {0, 1, -1, 0.125, -8, 1}};
+
+// Adds matrix * values * transposed matrix to `result`. value(y, x) fetches one of the values.
+template <int OUT, int IN, class Value>
+__device__ void transform(const float (&matrix)[OUT][IN], Value value, float (&result)[OUT][OUT]) {
+#pragma unroll
+  for (int y = 0; y < IN; ++y) {
+#pragma unroll
+    for (int j = 0; j < OUT; ++j) {
+      float along_row = 0.0f;
+#pragma unroll
+      for (int x = 0; x < IN; ++x) along_row += matrix[j][x] * value(y, x);
+#pragma unroll
+      for (int i = 0; i < OUT; ++i) result[i][j] += matrix[i][y] * along_row;
+    }
+  }
+}
+
+// Each kernel below has a thread for each of `count` items, and the points are 36 arrays that long.
+template <int IN, class Value>
+__device__ void store_points(const float (&matrix)[PATCH][IN], Value value, float* first,
+                             int count) {
+  float points[PATCH][PATCH] = {};
+  transform(matrix, value, points);
+#pragma unroll
+  for (int p = 0; p < POINTS; ++p) first[p * count] = points[p / PATCH][p % PATCH];
+}
+
+__global__ void transform_weights(const float* weights, float* points, int count) {
+  int item = blockIdx.x * THREADS + threadIdx.x;
+  if (item >= count) return;
+  auto weight = [&](int p, int q) { return weights[(item * 3 + p) * 3 + q]; };
+  store_points(from_filter, weight, points + item, count);
+}
+
+// How the output is cut into squares. Items run through the squares of one map in all images, and
+// then of the next map.
+struct Squares {
+  int batch, down, across;
+  int height, width;
+
+  struct Place {
+    int map, image, top, left;
+  };
+  __device__ Place place_of(int item) const {
+    int row = item / across;
+    return {row / down / batch, row / down % batch, row % down * SQUARE, item % across * SQUARE};
+  }
+};
+
+__global__ void transform_input(const float* input, float* points, int count, Squares squares,
+                                int channels) {
+  int item = blockIdx.x * THREADS + threadIdx.x;
+  if (item >= count) return;
+  Squares::Place at = squares.place_of(item);
+  int height = squares.height + 2;
+  int width = squares.width + 2;
+  input += ((at.image * channels + at.map) * height + at.top) * width + at.left;
+  auto pixel = [&](int y, int x) {
+    return at.top + y < height && at.left + x < width ? input[y * width + x] : 0.0f;
+  };
+  store_points(from_patch, pixel, points + item, count);
+}
+
+__global__ void transform_output(const float* points, float* output, int count, Squares squares,
+                                 int filters) {
+  int item = blockIdx.x * THREADS + threadIdx.x;
+  if (item >= count) return;
+  float square[SQUARE][SQUARE] = {};
+  auto point = [&](int y, int x) { return points[(y * PATCH + x) * count + item]; };
+  transform(to_square, point, square);
+
+  Squares::Place at = squares.place_of(item);
+  output += ((at.image * filters + at.map) * squares.height + at.top) * squares.width + at.left;
+#pragma unroll
+  for (int y = 0; y < SQUARE; ++y) {
+    if (at.top + y >= squares.height) return;
+    float* row = output + y * squares.width;
+    if (squares.width % 4 == 0) {
+      quad(*row) = {square[y][0], square[y][1], square[y][2], square[y][3]};
+      continue;
+    }
+#pragma unroll
+    for (int x = 0; x < SQUARE; ++x) {
+      if (at.left + x < squares.width) row[x] = square[y][x];
+    }
+  }
+}
+
+void winograd(const float* input, const float* weights, float* output, int batch, int channels,
+              int filters, int height, int width) {
+  Squares squares{batch, (height + SQUARE - 1) / SQUARE, (width + SQUARE - 1) / SQUARE, height,
+                  width};
+  int columns = batch * squares.down * squares.across;
+  int pairs = filters * channels;
+  int inputs = channels * columns;
+  int outputs = filters * columns;
+  float *weight_points, *input_points, *output_points;
+  cudaMallocAsync(&weight_points, sizeof(float) * POINTS * pairs, 0);
+  cudaMallocAsync(&input_points, sizeof(float) * POINTS * inputs, 0);
+  cudaMallocAsync(&output_points, sizeof(float) * POINTS * outputs, 0);
+
+  auto blocks = [](int count) { return (count + THREADS - 1) / THREADS; };
+  transform_input<<<blocks(inputs), THREADS>>>(input, input_points, inputs, squares, channels);
+  transform_weights<<<blocks(pairs), THREADS>>>(weights, weight_points, pairs);
+  // Each point is a layer of 1 x 1 filters, whose one image is a row with a pixel for each square.
+  convolve(input_points, weight_points, output_points, POINTS, 1, channels, filters, 1, columns, 1);
+  transform_output<<<blocks(outputs), THREADS>>>(output_points, output, outputs, squares, filters);
+
+  cudaFreeAsync(weight_points, 0);
+  cudaFreeAsync(input_points, 0);
+  cudaFreeAsync(output_points, 0);
+}
+
+extern "C" void solve(const float* input, const float* weights, float* output, int batch,
+                      int channels, int filters, int height, int width, int k) {
+  // With few channels the transforms save little, and their rounding errors weigh more.
+  if (k == 3 && channels >= 48) {
+    winograd(input, weights, output, batch, channels, filters, height, width);
+  } else {
+    convolve(input, weights, output, 1, batch, channels, filters, height, width, k);
+  }
 }
