@@ -1,9 +1,11 @@
 // Fused causal attention. A block keeps 64 queries, and walks along the keys and values in tiles of
 // 64. The scores exist only on the chip, and an online softmax joins the tiles.
+// If there are too few walks to fill the GPU, they are cut into legs, which a second kernel joins.
 
 constexpr int TILE = 64;      // tokens in a tile, and also the numbers in a token's vector
 constexpr int QUADS = 16;     // float4s in a row
 constexpr int THREADS = 128;  // each owns 8 rows by 4 columns, of the scores and of the output
+constexpr int RESIDENT = 4;   // blocks on an SM, at best
 
 // Three tiles fill the 48 kB that every GPU offers, so there is no room to pad the rows. Instead,
 // each group of four rows keeps its quads in another order, which avoids the same bank conflicts.
@@ -40,9 +42,12 @@ __device__ float across_row(float value, Join join) {
   return value;
 }
 
-__global__ void __launch_bounds__(THREADS, 4)
+// Leg blockIdx.z covers `leg` keys. Each leg has an output of its own, and notes each row's
+// maximum and sum in `softmaxes`, unless that is null.
+__global__ void __launch_bounds__(THREADS, RESIDENT)
     attention(const float4* __restrict__ queries, const float4* __restrict__ keys,
-              const float4* __restrict__ values, float4* __restrict__ output, int length) {
+              const float4* __restrict__ values, float4* __restrict__ output, float2* softmaxes,
+              int length, int leg) {
   __shared__ Tile query_tile, key_tile, value_tile;
   Tile& share_tile = key_tile;  // once the scores are made, the keys' place is free
 
@@ -51,13 +56,17 @@ __global__ void __launch_bounds__(THREADS, 4)
   int group = threadIdx.x / 32 * 2 + threadIdx.x % 2;     // this thread's rows
   int mine = threadIdx.x % 32 / 2;                        // and its quad of columns
 
+  int start = blockIdx.z * leg;
+  int end = min(start + leg, first_query + TILE);
+  if (start >= end) return;
+
   float4 mixed[8] = {};
   float largest[8], sum[8] = {};
 #pragma unroll
   for (int i = 0; i < 8; ++i) largest[i] = -INFINITY;
   query_tile.load(queries + head, first_query, length);
 
-  for (int first_key = 0; first_key <= first_query; first_key += TILE) {
+  for (int first_key = start; first_key < end; first_key += TILE) {
     key_tile.load(keys + head, first_key, length);
     value_tile.load(values + head, first_key, length);
     __syncthreads();
@@ -125,20 +134,68 @@ __global__ void __launch_bounds__(THREADS, 4)
 
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
-    float factor = 1.0f / across_row(sum[i], [](float a, float b) { return a + b; });
+    float total = across_row(sum[i], [](float a, float b) { return a + b; });
+    float factor = 1.0f / total;
     int token = first_query + 4 * group + row_offset(i);
+    int row = (blockIdx.z * gridDim.x + blockIdx.x) * length + token;
     float4 o = mixed[i];
     if (token < length) {
-      output[head + token * QUADS + mine] = {o.x * factor, o.y * factor, o.z * factor,
-                                             o.w * factor};
+      output[row * QUADS + mine] = {o.x * factor, o.y * factor, o.z * factor, o.w * factor};
+      if (softmaxes != nullptr && mine == 0) softmaxes[row] = {largest[i], total};
     }
   }
 }
 
+// A token's output is the mean of its legs' outputs, weighted by their sums under one maximum.
+__global__ void join_legs(const float4* __restrict__ parts, const float2* __restrict__ softmaxes,
+                          float4* __restrict__ output, int rows, int length, int leg) {
+  int row = (blockIdx.x * THREADS + threadIdx.x) / QUADS;
+  int quad = threadIdx.x % QUADS;
+  if (row >= rows) return;
+  int legs = row % length / leg + 1;
+
+  float top = -INFINITY;
+  for (int i = 0; i < legs; ++i) top = fmaxf(top, softmaxes[i * rows + row].x);
+  float4 o = {};
+  float total = 0.0f;
+  for (int i = 0; i < legs; ++i) {
+    float2 softmax = softmaxes[i * rows + row];
+    float weight = softmax.y * __expf((softmax.x - top) * 0.125f);
+    float4 p = parts[(i * rows + row) * QUADS + quad];
+    o = {o.x + weight * p.x, o.y + weight * p.y, o.z + weight * p.z, o.w + weight * p.w};
+    total += weight;
+  }
+  output[row * QUADS + quad] = {o.x / total, o.y / total, o.z / total, o.w / total};
+}
+
 extern "C" void solve(const float* queries, const float* keys, const float* values, float* output,
                       int heads, int length) {
+  int device, multiprocessors;
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+
+  // No leg is longer than a fair share of all steps, for each block that the GPU can hold.
+  int tiles = (length + TILE - 1) / TILE;
+  int steps = heads * tiles * (tiles + 1) / 2;
+  int places = RESIDENT * multiprocessors;
+  int leg = (steps + places - 1) / places * TILE;
+  int legs = (length + leg - 1) / leg;
+
   auto quads = [](const float* array) { return reinterpret_cast<const float4*>(array); };
-  dim3 blocks(heads, (length + TILE - 1) / TILE);
-  attention<<<blocks, THREADS>>>(quads(queries), quads(keys), quads(values),
-                                 reinterpret_cast<float4*>(output), length);
+  auto walk = [&](float4* results, float2* softmaxes) {
+    attention<<<dim3(heads, tiles, legs), THREADS>>>(quads(queries), quads(keys), quads(values),
+                                                     results, softmaxes, length, leg);
+  };
+  if (legs == 1) return walk(reinterpret_cast<float4*>(output), nullptr);
+
+  int rows = heads * length;
+  float4* parts;
+  float2* softmaxes;
+  cudaMallocAsync(&parts, sizeof(float4) * legs * rows * QUADS, 0);
+  cudaMallocAsync(&softmaxes, sizeof(float2) * legs * rows, 0);
+  walk(parts, softmaxes);
+  join_legs<<<(rows * QUADS + THREADS - 1) / THREADS, THREADS>>>(
+      parts, softmaxes, reinterpret_cast<float4*>(output), rows, length, leg);
+  cudaFreeAsync(parts, 0);
+  cudaFreeAsync(softmaxes, 0);
 }
