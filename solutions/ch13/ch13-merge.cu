@@ -46,7 +46,7 @@ __global__ void cut(const int* a, const int* b, int* cuts, int m, int n, int til
   if (tile <= tiles && threadIdx.x % TEAM == 0) cuts[tile] = rank;
 }
 
-__global__ void __launch_bounds__(THREADS, 4)
+__global__ void __launch_bounds__(THREADS)
     merge(const int* __restrict__ a, const int* __restrict__ b, int* __restrict__ c, int total,
           const int* __restrict__ cuts) {
   // The part of a, and then the part of b. The spare slot may be read, but is never used.
