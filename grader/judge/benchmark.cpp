@@ -13,13 +13,15 @@ namespace {
 constexpr std::size_t least_samples = 3;
 constexpr std::size_t steady_samples = 7;
 constexpr std::size_t most_samples = 25;
-constexpr double steady_width = 0.02;
+constexpr double steady_error = 0.01;
 constexpr double sampling_seconds = 0.5;
 
 bool wants_more(const std::vector<double>& samples, const Stopwatch& clock) {
   if (samples.size() < least_samples) return true;
   if (samples.size() >= most_samples || clock.seconds() > sampling_seconds) return false;
-  return samples.size() < steady_samples || spread_of(samples).relative_width() > steady_width;
+  // About the standard error of a median.
+  const double error = spread_of(samples).relative_width() / std::sqrt(samples.size());
+  return samples.size() < steady_samples || error > steady_error;
 }
 
 // They take turns, so that a clock that drifts favours nobody.

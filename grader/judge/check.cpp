@@ -2,6 +2,7 @@
 
 #include "grader/course/own_problems.hpp"
 #include "grader/course/stubs.hpp"
+#include "grader/judge/contestants.hpp"
 #include "grader/judge/judgement.hpp"
 #include "grader/judge/result_cache.hpp"
 
@@ -17,7 +18,9 @@ class Preparation {
         cases_(options.batch ? *options.batch->cases
                              : own_cases_.emplace(exercise_.task, options.seed,
                                                   course.golden_folder(*exercise.task.problem))),
-        toolkit_(options.batch ? *options.batch->toolkit : find_toolkit()) {}
+        toolkit_(options.batch ? *options.batch->toolkit : find_toolkit()) {
+    if (!options.timed) toolkit_ = with_quick_start(toolkit_, exercise_);
+  }
 
   const Toolkit& toolkit() const { return toolkit_; }
 

@@ -4,6 +4,7 @@
 
 #include <future>
 
+#include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/libraries.hpp"
 
@@ -24,7 +25,24 @@ Contestant enter(const Submission& submission, DeviceKind device, StartedWorker 
   return contestant;
 }
 
+// What kept it from being built is for the GPU's side to report.
+const JointModules* joint_modules(const EarlyBuild& early) {
+  try {
+    return &early.modules.get();
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
 }  // namespace
+
+Toolkit with_quick_start(Toolkit toolkit, const Exercise& exercise) {
+  const std::string setting = "CUDA_DEVICE_MAX_CONNECTIONS";
+  const bool is_about_streams = exercise.task.host_pointers || !exercise.task.split.empty();
+  if (!is_about_streams && environment_value(setting.c_str()).empty())
+    toolkit.environment.push_back(setting + "=1");
+  return toolkit;
+}
 
 ModuleRequest module_request(const Submission& submission, const StudentSource& source) {
   ModuleRequest request{submission.toolkit, source, {}, submission.exercise.libraries};
@@ -34,39 +52,54 @@ ModuleRequest module_request(const Submission& submission, const StudentSource& 
   return request;
 }
 
-// The build begins for the GPU that was here last time, while CUDA starts.
+EarlyBuild begin_joint_build(const Submission& submission) {
+  const std::optional<StartedWorker>* spare = submission.spare_worker;
+  const std::optional<int> expected =
+      spare != nullptr && *spare ? (*spare)->gpu.capability : last_seen_capability();
+  const ModuleRequest request = module_request(submission, submission.source);
+  if (!expected || !suits_joint_build(request)) return {};
+  return {*expected, true, std::async(std::launch::async, build_for_both, request, *expected)};
+}
+
 std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
                                                          int minimum_capability,
-                                                         std::optional<StartedWorker> spare) {
-  const std::optional<int> guess = spare ? spare->gpu.capability : last_seen_capability();
-  std::future<ExerciseModule> early;
-  if (guess) early = std::async(std::launch::async, build_for_gpu, std::cref(request), *guess);
+                                                         std::optional<StartedWorker> spare,
+                                                         EarlyBuild early) {
+  const auto build_for = [&](int capability) {
+    if (early.capability == capability) return;
+    early = {capability, false, std::async(std::launch::async, [&request, capability] {
+               return JointModules{build_for_gpu(request, capability)};
+             })};
+  };
+  if (const std::optional<int> expected = last_seen_capability(); expected && early.capability == 0)
+    build_for(*expected);
   if (spare && !renew(*spare, false)) spare.reset();
-  StartedWorker started = spare ? std::move(*spare) : start_gpu_worker(request.toolkit);
+  StartedWorker started = spare ? std::move(*spare) : start_gpu_worker(request.toolkit, build_for);
   const int capability = started.gpu.capability;
   if (capability < minimum_capability) {
     throw Error(fmt::format("This exercise needs compute capability {:.1f}, and the {} has {:.1f}.",
                             minimum_capability / 10.0, started.gpu.name, capability / 10.0));
   }
-  return {std::move(started),
-          guess == capability ? early.get() : build_for_gpu(request, capability)};
+  build_for(capability);
+  return {std::move(started), early.modules.get().gpu};
 }
 
-Contestant enter_gpu(const Submission& submission, bool optimise_machine_code) {
+Contestant enter_gpu(const Submission& submission, const EarlyBuild& early,
+                     bool optimise_machine_code) {
   try {
     ModuleRequest request = module_request(submission, submission.source);
     request.optimise_machine_code = optimise_machine_code;
     std::optional<StartedWorker> spare;
     if (submission.spare_worker != nullptr) spare.swap(*submission.spare_worker);
     auto [started, module] =
-        start_and_build(request, submission.exercise.minimum_capability, std::move(spare));
+        start_and_build(request, submission.exercise.minimum_capability, std::move(spare), early);
     return enter(submission, DeviceKind::gpu, std::move(started), std::move(module));
   } catch (const Error& error) {
     return {.obstacle = error};
   }
 }
 
-Contestant enter_simulator(const Submission& submission) {
+Contestant enter_simulator(const Submission& submission, const EarlyBuild& early) {
   try {
     if (const auto libraries = gpu_only(submission.exercise.libraries); !libraries.empty()) {
       throw Error(
@@ -76,7 +109,12 @@ Contestant enter_simulator(const Submission& submission) {
     }
     auto starting =
         std::async(std::launch::async, start_simulator_worker, std::cref(submission.toolkit));
-    ExerciseModule module = build_for_simulator(module_request(submission, submission.source));
+    const JointModules* joint = early.is_joint ? joint_modules(early) : nullptr;
+    if (joint != nullptr && !joint->gpu.build.succeeded) return {.failed_build = joint->gpu.build};
+    ExerciseModule module =
+        joint != nullptr && joint->simulator
+            ? *joint->simulator
+            : build_for_simulator(module_request(submission, submission.source));
     Contestant contestant =
         enter(submission, DeviceKind::simulator, starting.get(), std::move(module));
     if (contestant.trial) contestant.trial->run_through(Tier::counted);

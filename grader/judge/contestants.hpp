@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <memory>
 
 #include "grader/judge/trial.hpp"
@@ -18,17 +19,33 @@ struct Contestant {
   bool has_used_worker = false;
 };
 
+/// For workers whose streams are not timed against each other. With one queue to the GPU instead of
+/// eight, the driver starts and ends over twice as many a second.
+Toolkit with_quick_start(Toolkit toolkit, const Exercise& exercise);
+
 ModuleRequest module_request(const Submission& submission, const StudentSource& source);
+
+/// A build that begins while CUDA starts, for the GPU that is expected.
+struct EarlyBuild {
+  int capability = 0;  // 0 if there is none
+  bool is_joint = false;
+  std::shared_future<JointModules> modules;
+};
+
+/// One for the simulator too, if that is likely to work.
+EarlyBuild begin_joint_build(const Submission& submission);
 
 /// Starts a GPU worker, unless the spare one will do, while the module builds. Throws an Error if
 /// there is no GPU that will do.
 std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
                                                          int minimum_capability,
-                                                         std::optional<StartedWorker> spare = {});
+                                                         std::optional<StartedWorker> spare = {},
+                                                         EarlyBuild early = {});
 
 /// No case has run yet.
-Contestant enter_gpu(const Submission& submission, bool optimise_machine_code = true);
-/// The cases that the simulator examines have run.
-Contestant enter_simulator(const Submission& submission);
+Contestant enter_gpu(const Submission& submission, const EarlyBuild& early = {},
+                     bool optimise_machine_code = true);
+/// The cases that the simulator examines have run. If a joint build fails, so does this.
+Contestant enter_simulator(const Submission& submission, const EarlyBuild& early = {});
 
 }  // namespace pmpp

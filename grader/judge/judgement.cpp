@@ -149,12 +149,12 @@ void run_on_gpu(const Submission& submission, Tier last, Contestant& gpu) {
 }
 
 // Nobody fails on the word of a process that another file has run in.
-void retry_in_new_worker(const Submission& submission, Tier last, Contestant& gpu,
-                         const Contestant& simulator) {
+void retry_in_new_worker(const Submission& submission, const EarlyBuild& early, Tier last,
+                         Contestant& gpu, const Contestant& simulator) {
   if (!gpu.trial || !gpu.has_used_worker || gpu.trial->outcome().is_clean()) return;
   if (simulator.trial && has_error(simulator.trial->outcome().findings)) return;
   gpu = {};
-  gpu = enter_gpu(submission);
+  gpu = enter_gpu(submission, early);
   run_on_gpu(submission, last, gpu);
 }
 
@@ -162,7 +162,7 @@ void retry_in_new_worker(const Submission& submission, Tier last, Contestant& gp
 bool retry_unoptimised(const Submission& submission, Tier last, Contestant& gpu,
                        const Contestant& simulator) {
   if (!gpu.trial || !may_be_miscompiled(*gpu.trial, simulator)) return false;
-  Contestant again = enter_gpu(submission, false);
+  Contestant again = enter_gpu(submission, {}, false);
   run_on_gpu(submission, last, again);
   if (!again.trial || !again.trial->outcome().is_clean()) return false;
   gpu = std::move(again);
@@ -178,10 +178,12 @@ struct Contest {
 // The rivals set out as soon as a pass is likely, unless someone is waiting for the verdict alone.
 Contest run_on_both(const Course& course, const Submission& submission, const CheckOptions& options,
                     std::optional<Rivals>& rivals) {
-  auto examining = std::async(std::launch::async, enter_simulator, std::cref(submission));
+  const bool gpu_wanted = options.device != DeviceChoice::simulator;
+  const EarlyBuild early = gpu_wanted ? begin_joint_build(submission) : EarlyBuild();
+  auto examining = std::async(std::launch::async, enter_simulator, std::cref(submission), early);
   Contest contest;
   auto& [gpu, simulator, miscompiled] = contest;
-  if (options.device != DeviceChoice::simulator) gpu = enter_gpu(submission);
+  if (gpu_wanted) gpu = enter_gpu(submission, early);
   if (options.device == DeviceChoice::gpu && gpu.obstacle) throw Error(*gpu.obstacle);
   std::optional<GpuTurn> turn;
   if (gpu.trial) turn.emplace(submission.toolkit, false);
@@ -190,7 +192,10 @@ Contest run_on_both(const Course& course, const Submission& submission, const Ch
     rivals.emplace(course, submission);
   run_on_gpu(submission, options.last_tier, gpu);
   simulator = examining.get();
-  retry_in_new_worker(submission, options.last_tier, gpu, simulator);
+  // The build may have failed only for a GPU that is old, or no longer there.
+  if (early.is_joint && simulator.failed_build && (!gpu.failed_build || gpu.capability < 80))
+    simulator = enter_simulator(submission);
+  retry_in_new_worker(submission, early, options.last_tier, gpu, simulator);
   miscompiled = retry_unoptimised(submission, options.last_tier, gpu, simulator);
 
   // Code that needs a newer GPU than this one gets the simulator's verdict.

@@ -50,9 +50,11 @@ fs::path within_reach(const Toolkit& toolkit, const fs::path& built) {
   return toolkit.sandbox != nullptr ? toolkit.sandbox->admit(built) : built;
 }
 
-worker::Gpu start_on_gpu(const Toolkit& toolkit, worker::Client& client, int rank) {
+worker::Gpu start_on_gpu(const Toolkit& toolkit, worker::Client& client, int rank,
+                         const std::function<void(int)>& on_capability = {}) {
   worker::Gpu gpu =
       as_setup(client, [&] { return client.start({{toolkit.runtime}, false, rank}); });
+  if (on_capability) on_capability(gpu.capability);
   const fs::path kernels = within_reach(toolkit, build_support_kernels(toolkit, gpu.capability));
   as_setup(client, [&] { return client.ask<worker::Done>(worker::LoadSupport{kernels}); });
   return gpu;
@@ -75,11 +77,12 @@ void join_ranks(const std::vector<worker::Client*>& clients, const fs::path& lib
 
 }  // namespace
 
-StartedWorker start_gpu_worker(const Toolkit& toolkit) {
+StartedWorker start_gpu_worker(const Toolkit& toolkit,
+                               const std::function<void(int)>& on_capability) {
   const TimedStep step("start a GPU worker");
   StartedWorker started{start_client(toolkit, true)};
   try {
-    started.gpu = start_on_gpu(toolkit, *started.client, 0);
+    started.gpu = start_on_gpu(toolkit, *started.client, 0, on_capability);
   } catch (const Error&) {
     std::error_code ignored;
     fs::remove(last_gpu_file(), ignored);

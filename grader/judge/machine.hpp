@@ -19,8 +19,9 @@ struct StartedWorker {
   bool is_used = false;                                      // by an earlier file
 };
 
-/// The worker has run a known-good kernel on the GPU.
-StartedWorker start_gpu_worker(const Toolkit& toolkit);
+/// The worker has run a known-good kernel on the GPU. `on_capability` hears of it before that.
+StartedWorker start_gpu_worker(const Toolkit& toolkit,
+                               const std::function<void(int)>& on_capability = {});
 StartedWorker start_simulator_worker(const Toolkit& toolkit);
 /// One such worker for each rank of an MPI job.
 StartedWorker start_ranks(const Toolkit& toolkit, int ranks, bool simulated);

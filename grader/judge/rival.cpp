@@ -28,7 +28,7 @@ Rival::Rival(std::string name, const Submission& submission, const fs::path& fil
     if (!fs::exists(file)) throw Error("This copy of the course comes without its code.");
     const StudentSource source(file);
     // The solution must stay out of the student's sandbox.
-    Toolkit toolkit = submission.toolkit;
+    Toolkit toolkit = with_quick_start(submission.toolkit, submission.exercise);
     toolkit.sandbox = nullptr;
     const ModuleRequest request{toolkit, source, module_request(submission, source).parameter_types,
                                 libraries};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
@@ -72,6 +73,31 @@ Recipe wrapper_recipe(const ModuleRequest& request, Flags& include_flags) {
   return recipe;
 }
 
+// The host flags let a finding name the line of a CUDA call. ptxas runs for the limits that it
+// enforces and the registers that it counts.
+Flags examinable_flags(const Toolkit& toolkit, int capability) {
+  return shared_object_flags(wrapper_name) + Flags{toolkit.code_for(capability), "--keep",
+                                                   "-Xptxas=-v",
+                                                   "-Xcompiler=-g1,-fno-optimize-sibling-calls"};
+}
+
+Flags ptx_flags(const char* detail, const char* output) {
+  return {wrapper_name, detail, "-ptx", "-arch=compute_80", "-o", output};
+}
+
+// The kernels and variables that the host's side registers, by name.
+std::vector<std::string> symbols_in(const fs::path& ptx) {
+  std::vector<std::string> lines;
+  const std::string text = read_file(ptx);
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.starts_with('.') &&
+        (contains(line, ".entry ") || contains(line, ".global ") || contains(line, ".const "))) {
+      lines.emplace_back(line);
+    }
+  }
+  return lines;
+}
+
 bool is_in_wrapper(const Finding& finding) {
   return finding.where.file == wrapper_name;
 }
@@ -103,18 +129,13 @@ ExerciseModule build_for_simulator(const ModuleRequest& request) {
   Flags includes;
   Recipe recipe = wrapper_recipe(request, includes);
   includes = includes + add_libraries(recipe, request.toolkit, request.libraries, true).compile;
-  // ptxas runs for the limits that it enforces and the registers that it counts. The host flags let
-  // a finding name the line of a CUDA call.
-  recipe.commands = {shared_object_flags(wrapper_name) + includes +
-                     Flags{request.toolkit.code_for(simulated_capability), "--keep", "-Xptxas=-v",
-                           "-Xcompiler=-g1,-fno-optimize-sibling-calls"}};
+  recipe.commands = {examinable_flags(request.toolkit, simulated_capability) + includes};
   recipe.outputs.emplace_back("module.ptx");
   const Recipe optimised_only = recipe;
 
   // With -G, Thrust takes over ten seconds to compile.
   if (!contains(request.source.text(), "thrust/")) {
-    recipe.commands.push_back(
-        includes + Flags{wrapper_name, "-G", "-ptx", "-arch=compute_80", "-o", "debug.ptx"});
+    recipe.commands.push_back(includes + ptx_flags("-G", "debug.ptx"));
     recipe.outputs.emplace_back("debug.ptx");
   }
   Build built = build(request.toolkit, recipe);
@@ -122,6 +143,28 @@ ExerciseModule build_for_simulator(const ModuleRequest& request) {
   if (built.failed_command == 1) built = build(request.toolkit, recipe = optimised_only);
   const fs::path debug_ptx = recipe.commands.size() > 1 ? built.folder / "debug.ptx" : "";
   return {built, {built.folder / "module.ptx", debug_ptx}};
+}
+
+// CUB and Thrust put the architecture into their kernels' names.
+bool suits_joint_build(const ModuleRequest& request) {
+  const auto is_mentioned = [&](const char* text) { return contains(request.source.text(), text); };
+  return request.libraries.empty() &&
+         std::ranges::none_of(std::array{"cub/", "thrust/", "__CUDA_ARCH_LIST__"}, is_mentioned);
+}
+
+JointModules build_for_both(const ModuleRequest& request, int capability) {
+  Flags includes;
+  Recipe recipe = wrapper_recipe(request, includes);
+  recipe.commands = {examinable_flags(request.toolkit, capability) + includes,
+                     ptx_flags("-lineinfo", "simulated.ptx") + Flags{"-O3"} + includes,
+                     ptx_flags("-G", "debug.ptx") + includes};
+  recipe.outputs.insert(recipe.outputs.end(), {"module.ptx", "simulated.ptx", "debug.ptx"});
+  const Build built = build(request.toolkit, recipe);
+  if (built.failed_command > 0) return {build_for_gpu(request, capability)};
+  const SimulatedModule ptx{built.folder / "simulated.ptx", built.folder / "debug.ptx"};
+  if (!built.succeeded || symbols_in(ptx.ptx) != symbols_in(built.folder / "module.ptx"))
+    return {{built}};
+  return {{built}, ExerciseModule{built, ptx}};
 }
 
 std::string module_flags(const Toolkit& toolkit, int capability) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,16 @@ struct ModuleRequest {
 ExerciseModule build_for_gpu(const ModuleRequest& request, int capability);
 /// Always for compute_80, so that counts do not depend on the student's GPU.
 ExerciseModule build_for_simulator(const ModuleRequest& request);
+
+struct JointModules {
+  ExerciseModule gpu;
+  std::optional<ExerciseModule> simulator;  // unless it needs a build of its own
+};
+
+/// Whether the host's side of the file is likely to be the same for every architecture.
+bool suits_joint_build(const ModuleRequest& request);
+/// Compiles and links the host's side once, for both.
+JointModules build_for_both(const ModuleRequest& request, int capability);
 
 /// For the record: the flags that decide the code. A capability of 0 means the simulator.
 std::string module_flags(const Toolkit& toolkit, int capability);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <mutex>
 
 #include "grader/support/error.hpp"
 #include "grader/support/paths.hpp"
@@ -59,14 +60,29 @@ std::optional<Pass> read_pass(const std::string& step, const std::string& front_
               std::string(between(step.substr(output), "-o \"", "\"")), front_end};
 }
 
-std::optional<Plan> ask_for_plan(Command nvcc) {
-  if (!is_machine_code(nvcc.arguments.front())) return std::nullopt;
+// The steps depend only on the arguments and the folder, so a class needs to ask once.
+std::string list_steps(Command nvcc) {
+  static std::mutex mutex;
+  static std::map<Lines, std::pair<std::string, std::string>> known;
+  const std::string folder = '"' + nvcc.folder.string() + '/';
   nvcc.arguments.emplace_back("--dryrun");
+  std::unique_lock lock(mutex);
+  if (const auto found = known.find(nvcc.arguments); found != known.end())
+    return replace_all(found->second.second, found->second.first, folder);
+  lock.unlock();
   const Finished listed = run_command(nvcc, 60);
-  if (!listed.status.succeeded()) return std::nullopt;
+  if (!listed.status.succeeded()) return {};
+  lock.lock();
+  if (contains(listed.output, folder)) known[nvcc.arguments] = {folder, listed.output};
+  return listed.output;
+}
+
+std::optional<Plan> ask_for_plan(const Command& nvcc) {
+  if (!is_machine_code(nvcc.arguments.front())) return std::nullopt;
+  const std::string listed = list_steps(nvcc);
   Plan plan{nvcc.environment};
   Lines& steps = plan.later_steps;
-  for (std::string_view line : split(listed.output, '\n')) {
+  for (std::string_view line : split(listed, '\n')) {
     // What nvcc says of its flags, such as that an architecture is old, is not about the file.
     if (line.starts_with("nvcc warning")) continue;
     if (!line.starts_with("#$ ")) return std::nullopt;

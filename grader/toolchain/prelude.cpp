@@ -8,9 +8,9 @@
 namespace pmpp {
 namespace {
 
-// What the language uses without naming it, and the body that device functions get on the host.
+// What the language uses without naming it, and what cudafe++ writes in place of device code.
 constexpr std::string_view implied_names =
-    "initializer_list type_info malloc free memcpy memset exit";
+    "initializer_list type_info malloc free memcpy memset exit cudaLaunchKernel";
 
 bool is_always_kept(const Declaration& declaration) {
   const auto is_compilers_own = [](std::string_view name) {

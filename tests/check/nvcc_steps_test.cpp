@@ -6,6 +6,7 @@
 
 #include "grader/support/host.hpp"
 #include "grader/support/text.hpp"
+#include "grader/toolchain/exercise_module.hpp"
 #include "tests/check/driver.hpp"
 
 using namespace pmpp;
@@ -16,8 +17,8 @@ namespace {
 // Private names hold the id that the two front ends must agree on.
 constexpr const char* private_names = R"(
 namespace { __device__ int total; __global__ void add(int n) { int unused; total += n; } }
-static __global__ void clear() { total = 0; }
-void launch() { clear<<<1, 1>>>(); add<<<1, 1>>>(2); }
+template <int N> static __global__ void clear() { total = N; }
+void launch() { clear<0><<<1, 1>>>(); add<<<1, 1>>>(2); }
 )";
 
 // Each line picks among overloads, specialisations or operators that it does not spell out.
@@ -117,6 +118,22 @@ TEST_CASE("what clashes with the prelude is refused, though nothing uses it") {
                                       "int wrong = undeclared;");
   INFO(source);
   CHECK(compare_with_nvcc(source, library) == "both refuse");
+}
+
+TEST_CASE("one host side serves the GPU and the simulator only if they have the same kernels") {
+  const Desk desk;
+  const Toolkit toolkit = find_toolkit();
+  const auto build_with = [&](const std::string& only_on_90) {
+    const std::string text = "#if __CUDA_ARCH__ == 900\n" + only_on_90 + "\n#endif\n";
+    const StudentSource source(desk.write("a.cu", reduction("sum();", text)));
+    return build_for_both({toolkit, source, {"const float*", "float*", "int"}}, 90);
+  };
+  const JointModules same = build_with("");
+  REQUIRE(same.simulator.has_value());
+  CHECK_CONTAINS(read_file(same.simulator->ptx.ptx), ".target sm_80");
+  CHECK_CONTAINS(same.gpu.build.log, "sm_90");
+  const JointModules other = build_with("__global__ void only_there() {}");
+  CHECK(!other.simulator.has_value());
 }
 
 // Too slow for every run: check-tests '[every-file]'

@@ -1,7 +1,6 @@
 #include "grader/worker/child/array_argument.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "grader/support/clock.hpp"
@@ -104,7 +103,8 @@ class DeviceArray final : public GuardedArray {
 
  private:
   double time_copy(void* destination, const void* source) const {
-    std::array<double, 3> seconds{};
+    // One long copy is as good as the median of three short ones.
+    std::vector<double> seconds(bytes() < (32 << 20) ? 3 : 1);
     for (double& sample : seconds) {
       const Stopwatch clock;
       cuda::copy(destination, source, bytes());
@@ -112,7 +112,7 @@ class DeviceArray final : public GuardedArray {
       sample = clock.seconds();
     }
     std::ranges::sort(seconds);
-    return seconds[1];
+    return seconds[seconds.size() / 2];
   }
 
   const std::byte* original() const override { return uploaded_->data(); }

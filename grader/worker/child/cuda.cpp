@@ -56,7 +56,7 @@ Gpu choose_gpu(int rank) {
   if (gpu.driver_version == 0) throw Error("no NVIDIA driver");
   check(call("cudaGetDeviceCount", &gpu.count));
   device = rank % std::max(gpu.count, 1);
-  check(call("cudaSetDevice", device));
+  use_chosen_gpu();
   const MemoryBytes memory = memory_bytes();
   gpu.free_bytes = memory.free;
   gpu.memory_bytes = memory.total;
@@ -74,6 +74,10 @@ Gpu choose_gpu(int rank) {
   gpu.blocks_per_multiprocessor = attribute(blocks_per_multiprocessor);
   gpu.shared_bytes_per_multiprocessor = attribute(shared_per_multiprocessor);
   return gpu;
+}
+
+void use_chosen_gpu() {
+  check(call("cudaSetDevice", device));
 }
 
 MemoryBytes memory_bytes() {

@@ -30,6 +30,9 @@ void check(int error);
 
 /// Ranks take the GPUs in turn. Creates the context, so it takes as long as CUDA's start-up.
 Gpu choose_gpu(int rank);
+/// For a new thread.
+void use_chosen_gpu();
+
 struct MemoryBytes {
   std::size_t free = 0;
   std::size_t total = 0;
