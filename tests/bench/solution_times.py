@@ -30,9 +30,11 @@ class Timing:
     peer: str
     peer_seconds: float
     peer_ratio: float
+    share_of_copy: float
+    smaller: tuple["Timing", ...]  # the same data at the sizes below, if they were timed
 
     @classmethod
-    def of(cls, speedup: dict[str, Any]) -> "Timing":
+    def of(cls, speedup: dict[str, Any], smaller: Iterable[dict[str, Any]] = ()) -> "Timing":
         seconds = speedup["seconds"]
         peer = speedup["peer"] or {"name": "", "seconds": 0, "ratio": 0}
         return cls(
@@ -47,6 +49,8 @@ class Timing:
             peer=peer["name"],
             peer_seconds=peer["seconds"],
             peer_ratio=peer["ratio"],
+            share_of_copy=speedup["gb_per_second"] / speedup["gb_per_second_ceiling"],
+            smaller=tuple(cls.of(one) for one in smaller),
         )
 
     def time_cell(self) -> str:
@@ -66,13 +70,19 @@ def exercise_ids() -> list[str]:
     return [exercise["id"] for chapter in chapters() for exercise in chapter["exercises"]]
 
 
+def capstone_ids() -> list[str]:
+    exercises = (exercise for chapter in chapters() for exercise in chapter["exercises"])
+    return [exercise["id"] for exercise in exercises if "peer" in exercise]
+
+
 def parse_report(text: str, source: str, estimated: bool) -> Timings:
     """The solutions' estimated or measured times in one document of `pmpp check --json`."""
     timings: Timings = {}
     try:
         for result in json.loads(text).get("results", []):
             if result["speedup"] and Path(result["file"]).parent.parent.name == "solutions":
-                found = [Timing.of(one) for one in [result["speedup"], *result["other_speedups"]]]
+                found = [Timing.of(result["speedup"], result.get("smaller_sizes", []))]
+                found += [Timing.of(one) for one in result["other_speedups"]]
                 if found[0].estimated == estimated:
                     timings[result["exercise"]] = found
     except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -97,7 +107,9 @@ def run_checks(pmpp: Path, exercises: Iterable[str], model: str | None = None) -
     timings: Timings = {}
     for exercise in exercises:
         print(exercise, file=sys.stderr)
-        command = [str(pmpp), "check", exercise, "--solution", *device, "--json"]
+        command = [str(pmpp), "check", exercise, "--solution", *device, "--fresh", "--json"]
+        if model is None and exercise in capstone_ids():
+            command.append("--each-size")
         try:
             done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
         except OSError as error:
@@ -155,6 +167,23 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     padded = ([*line, *[""] * (len(header) - len(line))] for line in lines)
     return "".join(f"| {' | '.join(line)} |\n" for line in padded)
+
+
+def capstone_table(timings: Timings) -> str:
+    """Each one's speed over its peer's, at the benchmark size and at the two sizes below it."""
+
+    def speed(timing: Timing) -> str:
+        return three_digits(1 / timing.peer_ratio) if timing.peer else "no peer"
+
+    rows = []
+    for exercise in capstone_ids():
+        for timing in timings.get(exercise, []):
+            below = [f"{speed(one)} at {one.case}" for one in reversed(timing.smaller[-2:])]
+            share = f"{timing.share_of_copy:.0%}"
+            rows.append([exercise, timing.case, timing.peer, speed(timing), share, *below])
+    return table(
+        ["Capstone", "Size", "Peer", "Speed", "Of a copy", "Smaller", "Smaller still"], rows
+    )
 
 
 def replace_tables(page: Path, tables: str, gpu: str) -> None:
