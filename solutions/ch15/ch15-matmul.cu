@@ -46,11 +46,12 @@ __device__ void read_values(const float* row, int thread, float (&values)[COUNT]
 }
 
 // A block computes TILE x TILE outputs, and a phase covers DEPTH of k. A thread computes ROWS x
-// COLUMNS outputs, as 4 x 4 squares that are spread evenly over the tile.
+// COLUMNS outputs, as 4 x 4 squares that are spread evenly over the tile. Slice blockIdx.z covers
+// `span` of k, and has an output of its own.
 template <int TILE, int DEPTH, int COLUMNS, bool ALIGNED>
 __global__ void __launch_bounds__(TILE / ROWS * TILE / COLUMNS, 256 / TILE)
     matmul(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c, int m,
-           int n, int k) {
+           int n, int k, int span) {
   constexpr int DOWN = TILE / ROWS;
   constexpr int ACROSS = TILE / COLUMNS;
   constexpr int THREADS = DOWN * ACROSS;
@@ -93,15 +94,17 @@ __global__ void __launch_bounds__(TILE / ROWS * TILE / COLUMNS, 256 / TILE)
     read_values<TILE>(b_tile[buffer][step], tx, b_values[step % 2]);
   };
 
-  fetch(0);
+  int begin = blockIdx.z * span;
+  int end = min(k, begin + span);
+  fetch(begin);
   store(0);
   __syncthreads();  // The first tiles are full.
   read(0, 0);
 
   float sums[ROWS][COLUMNS] = {};
   int now = 0;
-  for (int start = 0; start < k; start += DEPTH) {
-    fetch(start + DEPTH);  // After the last phase, that is all zeros.
+  for (int start = begin; start < end; start += DEPTH) {
+    fetch(start + DEPTH);  // After the last phase, that goes unused.
 #pragma unroll
     for (int step = 0; step < DEPTH; ++step) {
       if (step == DEPTH - 1) {
@@ -113,19 +116,13 @@ __global__ void __launch_bounds__(TILE / ROWS * TILE / COLUMNS, 256 / TILE)
 #pragma unroll
       for (int y = 0; y < ROWS; ++y) {
         float factor = a_values[step % 2][y];
-        const float* values = b_values[step % 2];
-        float* row = sums[y];
 #pragma unroll
-        for (int x = 0; x < COLUMNS; x += 4) {
-          row[x] += factor * values[x];
-          row[x + 1] += factor * values[x + 1];
-          row[x + 2] += factor * values[x + 2];
-          row[x + 3] += factor * values[x + 3];
-        }
+        for (int x = 0; x < COLUMNS; ++x) sums[y][x] += factor * b_values[step % 2][x];
       }
     }
   }
 
+  c += blockIdx.z * size_t(m) * n;
 #pragma unroll
   for (int y = 0; y < ROWS; ++y) {
     int row = top + y / 4 * 4 * DOWN + 4 * ty + y % 4;
@@ -137,22 +134,48 @@ __global__ void __launch_bounds__(TILE / ROWS * TILE / COLUMNS, 256 / TILE)
   }
 }
 
+__global__ void add_slices(const float* __restrict__ parts, float* __restrict__ c, int size,
+                           int slices) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= size) return;
+  float sum = 0.0f;
+  for (int slice = 0; slice < slices; ++slice) sum += parts[slice * size + i];
+  c[i] = sum;
+}
+
+int divide_up(int count, int size) {
+  return (count + size - 1) / size;
+}
+
 template <int TILE, int DEPTH, int COLUMNS, bool ALIGNED>
-void launch(const float* a, const float* b, float* c, int m, int n, int k) {
-  dim3 blocks((n + TILE - 1) / TILE, (m + TILE - 1) / TILE);
-  matmul<TILE, DEPTH, COLUMNS, ALIGNED><<<blocks, TILE / ROWS * TILE / COLUMNS>>>(a, b, c, m, n, k);
+void launch(const float* a, const float* b, float* c, int m, int n, int k, int slices) {
+  float* parts = c;
+  if (slices > 1) cudaMallocAsync(&parts, sizeof(float) * slices * m * n, 0);
+  dim3 blocks(divide_up(n, TILE), divide_up(m, TILE), slices);
+  int threads = TILE / ROWS * TILE / COLUMNS;
+  int span = divide_up(k, slices * DEPTH) * DEPTH;
+  matmul<TILE, DEPTH, COLUMNS, ALIGNED><<<blocks, threads>>>(a, b, parts, m, n, k, span);
+  if (slices > 1) {
+    add_slices<<<divide_up(m * n, 256), 256>>>(parts, c, m * n, slices);
+    cudaFreeAsync(parts, 0);
+  }
 }
 
 extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
-  int device, multiprocessors;
+  int device, sms;
   cudaGetDevice(&device);
-  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device);
+  bool aligned = n % 4 == 0 && k % 4 == 0;
+  auto tiles = [&](int tile) { return divide_up(m, tile) * divide_up(n, tile); };
 
   // Large tiles load less, but only pay if there are enough of them to keep every SM busy.
-  bool is_large = 2 * ((m + 127) / 128) * ((n + 127) / 128) >= 3 * multiprocessors;
-  if (n % 4 == 0 && k % 4 == 0) {
-    (is_large ? launch<128, 8, 16, true> : launch<64, 16, 4, true>)(a, b, c, m, n, k);
+  if (2 * tiles(128) >= 3 * sms) {
+    // They run in waves of two to an SM. Slices fill a last wave that would be half empty.
+    int half_waves = divide_up(tiles(128), sms);
+    int slices = half_waves % 2 == 1 && k >= 2048 ? 2 : 1;
+    (aligned ? launch<128, 8, 16, true> : launch<128, 8, 8, false>)(a, b, c, m, n, k, slices);
   } else {
-    (is_large ? launch<128, 8, 8, false> : launch<64, 16, 4, false>)(a, b, c, m, n, k);
+    int slices = max(1, min(divide_up(8 * sms, tiles(64)), min(k / 128, 4)));
+    (aligned ? launch<64, 16, 4, true> : launch<64, 16, 4, false>)(a, b, c, m, n, k, slices);
   }
 }
