@@ -13,6 +13,7 @@ constexpr int STRIP = WARP * COLUMNS;   // a tile's width
 constexpr int BAND = WARP;              // and its height
 constexpr int LAG = (WARP - 1) * ROWS;  // rows between the first lane and the last
 constexpr int RING = 2 * WARP * ROWS;   // at least LAG + BAND
+constexpr int LEAD = 5 * ROWS;          // rows that take about as long as a load
 constexpr int STRIPS_PER_BLOCK = 4;     // when the tiles are filled
 constexpr int NOT_YET = -1;
 constexpr int NO_LETTER = -1;
@@ -101,7 +102,7 @@ __global__ void __launch_bounds__(WARP) find_seams(Table table, int* ticket) {
 #pragma unroll
     for (int step = 0; step < BAND; step += ROWS) {
       // Asked for this early, the answer is here when the next band begins.
-      if (step == BAND / 2 && strip > 0) score = seam_in[next];
+      if (step == BAND - LEAD && strip > 0) score = seam_in[next];
 
       const int* row_letters = &letters[(top + step - lane * ROWS) & (RING - 1)];
 #pragma unroll

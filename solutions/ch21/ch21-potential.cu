@@ -5,7 +5,7 @@
 constexpr int WARP = 32;
 constexpr int WARPS = 16;
 constexpr int THREADS = WARPS * WARP;
-constexpr int POINTS = 8;  // for each thread
+constexpr int POINTS = 4;  // for each thread
 
 // rsqrtf without its care for denormal arguments, which costs more instructions than the root.
 __device__ float reciprocal_root(float value) {
