@@ -84,7 +84,7 @@ std::optional<int> BackgroundCheck::advance() {
 void serve_watch(CheckOptions& options) {
   if (environment_value(watch_variable).empty()) return;
   fcntl(socket_number, F_SETFD, FD_CLOEXEC);
-  options.on_pass = [] { send_byte(socket_number); };
+  options.on_pass = [](const Result&) { send_byte(socket_number); };
   options.wait_for_save = [](int milliseconds) {
     pollfd watch{socket_number, POLLIN, 0};
     const bool is_saved = TEMP_FAILURE_RETRY(poll(&watch, 1, milliseconds)) > 0;

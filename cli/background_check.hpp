@@ -33,7 +33,6 @@ class BackgroundCheck {
   bool take_early_pass();
 
   const std::string& printed() const { return printed_; }
-  /// Since begin(), or before that since it was started.
   double seconds() const { return clock_.seconds(); }
 
  private:

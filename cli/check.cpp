@@ -48,6 +48,8 @@ class Check final : public Command {
     if (!(settings.time_limit_seconds > 0)) throw UsageError("--time-limit must be above 0.");
     settings.each_size = each_size_;
     settings.reuse = fresh_ || seed_ ? Reuse::keep : Reuse::find_and_keep;
+    std::shared_ptr<void> remains;
+    settings.remains = &remains;
     serve_watch(settings);
 
     std::vector<Result> results;
@@ -57,6 +59,7 @@ class Check final : public Command {
     }
     if (json) {
       fmt::print("{}", results_json(results));
+      std::fflush(stdout);
     } else if (results.size() > 1) {
       Page page(stdout);
       print_tally(page, results);

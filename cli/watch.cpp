@@ -9,8 +9,8 @@
 #include "cli/command.hpp"
 #include "cli/study_pages.hpp"
 #include "cli/terminal.hpp"
-#include "grader/course/course_file.hpp"
 #include "grader/course/stubs.hpp"
+#include "grader/judge/result_cache.hpp"
 #include "grader/report/busy_line.hpp"
 #include "grader/report/result_page.hpp"
 #include "grader/study/save_watcher.hpp"
@@ -23,9 +23,6 @@ using study::State;
 
 constexpr const char* key_help =
     "h hint  s show lesson  c chapter  l list  n next  p back  r recheck  q quit";
-
-// Then it gives its memory back, and lets a laptop's GPU sleep.
-constexpr double standby_seconds = 600;
 
 void write_raw(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
@@ -172,24 +169,21 @@ class Sitting {
     return std::make_unique<BackgroundCheck>(arguments);
   }
 
-  // A check that was started ahead serves only while this stays the same.
-  std::string standby_purpose() const {
-    return exercise_->id + state_of(study_.course().root / course_file_name);
-  }
-
   void keep_standby() {
-    if (standby_ && standby_->seconds() > standby_seconds) standby_.reset();
-    if (check_ || purpose_ == standby_purpose()) return;
-    purpose_ = standby_purpose();
+    if (check_ || (standby_ && standby_exercise_ == exercise_)) return;
     standby_.reset();
+    standby_exercise_ = exercise_;
+    standby_state_ = course_state(study_.course(), *exercise_);
     standby_ = new_check(false);
   }
 
   void start_check(bool fresh = false) {
     focus(*exercise_);
-    const bool serves = std::exchange(purpose_, {}) == standby_purpose();
-    if (fresh || !serves || (standby_ && standby_->advance())) standby_.reset();
-    check_ = standby_ ? std::move(standby_) : new_check(fresh);
+    const bool serves = standby_ && !fresh && standby_exercise_ == exercise_ &&
+                        standby_state_ == course_state(study_.course(), *exercise_) &&
+                        !standby_->advance();
+    if (!serves) standby_.reset();
+    check_ = serves ? std::move(standby_) : new_check(fresh);
     check_->begin();
   }
 
@@ -226,7 +220,8 @@ class Sitting {
   const Exercise* exercise_;
   std::unique_ptr<BackgroundCheck> check_;
   std::unique_ptr<BackgroundCheck> standby_;
-  std::string purpose_;        // of the standby, also once it has expired
+  const Exercise* standby_exercise_ = nullptr;
+  std::string standby_state_;  // of the course, when it was started
   bool keeps_screen_ = false;  // the running check's report goes below the introduction
   std::string prompt_;
 };

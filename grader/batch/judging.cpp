@@ -30,13 +30,14 @@ class Group {
   /// Nobody is failed until right code is known to pass here, in the same sandbox.
   std::optional<Error> find_fault(Bench& bench, std::size_t station) {
     const std::lock_guard lock(vouching_);
-    if (has_passed_ || fault_) return fault_;
+    if (has_passed_) return std::nullopt;
+    if (fault_) return fault_;
     const fs::path solution = plan_.course.solution_file(part_.exercise());
     const bool has_solution = fs::exists(solution);
     const fs::path file = has_solution ? solution : plan_.course.stub_file(part_.exercise());
     Bench::Seat seat{file.parent_path(), station};
     const Result known = bench.check(part_, file, seat, cases(), false);
-    has_passed_ = known.verdict == (has_solution ? Verdict::pass : Verdict::fail);
+    if (known.verdict == (has_solution ? Verdict::pass : Verdict::fail)) note_pass();
     if (has_passed_) return std::nullopt;
     const std::string why = known.obstacle           ? known.obstacle->what()
                             : known.findings.empty() ? ""
@@ -85,7 +86,7 @@ void judge_item(const Plan& plan, Bench& bench, Item& item, Group& group, const 
     if (const std::optional<Error> fault = group.find_fault(bench, seat.station);
         fault && result.verdict != Verdict::pass) {
       result = {.obstacle = fault};
-      is_hopeless = true;
+      is_hopeless = plan.assignment.device != DeviceKind::gpu;  // a GPU may only have been crowded
     }
   } catch (const std::exception& error) {
     result = {.obstacle = Error(error.what())};

@@ -1,8 +1,7 @@
 #include "grader/cases/instance.hpp"
 
-#include <atomic>
-
 #include "grader/cases/element.hpp"
+#include "grader/cases/huge_pages.hpp"
 #include "grader/problems/picture.hpp"
 #include "grader/support/hash.hpp"
 
@@ -12,15 +11,6 @@ namespace {
 constexpr std::size_t sliding_slack = 4096;
 // Keeps every window 4-byte aligned, which lets the worker compare words instead of bytes.
 constexpr std::size_t window_step = 4;
-
-void prefer_huge_pages(SharedMemory& memory) {
-  const std::size_t pages = memory.size() / SharedMemory::huge_page_bytes;
-  std::atomic<bool> are_left = pages >= 4 && memory.use_huge_page(0);
-#pragma omp parallel for if (are_left)
-  for (std::size_t page = 1; page < pages; ++page) {
-    if (are_left && !memory.use_huge_page(page)) are_left = false;
-  }
-}
 
 class Builder final : public CaseBuilder {
  public:

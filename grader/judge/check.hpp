@@ -43,7 +43,9 @@ struct CheckOptions {
   /// up to that many milliseconds, or with -1 for as long as it takes.
   std::function<bool(int)> wait_for_save;
   /// Called before a pass is timed. A timed call that goes wrong can still overturn it.
-  std::function<void()> on_pass;
+  std::function<void(const Result&)> on_pass;
+  /// If set, the workers and cases are left here, so that a report need not wait for their end.
+  std::shared_ptr<void>* remains = nullptr;
 };
 
 /// Judges one file. A fault of the machine or of the course gives `ungraded`; only a file that

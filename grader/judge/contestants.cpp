@@ -15,6 +15,7 @@ Contestant enter(const Submission& submission, DeviceKind device, StartedWorker 
                  ExerciseModule module) {
   Contestant contestant{.gpu_name = started.gpu.name,
                         .capability = started.gpu.capability,
+                        .free_bytes = started.gpu.free_bytes,
                         .has_used_worker = started.is_used};
   if (module.build.succeeded) {
     contestant.trial =
@@ -53,9 +54,7 @@ ModuleRequest module_request(const Submission& submission, const StudentSource& 
 }
 
 EarlyBuild begin_joint_build(const Submission& submission) {
-  const std::optional<StartedWorker>* spare = submission.spare_worker;
-  const std::optional<int> expected =
-      spare != nullptr && *spare ? (*spare)->gpu.capability : last_seen_capability();
+  const std::optional<int> expected = last_seen_capability(submission.toolkit);
   const ModuleRequest request = module_request(submission, submission.source);
   if (!expected || !suits_joint_build(request)) return {};
   return {*expected, true, std::async(std::launch::async, build_for_both, request, *expected)};
@@ -71,7 +70,8 @@ std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& re
                return JointModules{build_for_gpu(request, capability)};
              })};
   };
-  if (const std::optional<int> expected = last_seen_capability(); expected && early.capability == 0)
+  if (const std::optional<int> expected = last_seen_capability(request.toolkit);
+      expected && early.capability == 0)
     build_for(*expected);
   if (spare && !renew(*spare, false)) spare.reset();
   StartedWorker started = spare ? std::move(*spare) : start_gpu_worker(request.toolkit, build_for);

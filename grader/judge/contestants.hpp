@@ -16,6 +16,7 @@ struct Contestant {
   std::optional<Error> obstacle;
   std::string gpu_name;
   int capability = 0;
+  std::uint64_t free_bytes = 0;
   bool has_used_worker = false;
 };
 

@@ -117,7 +117,7 @@ void examine_tools(const Toolkit& toolkit, const fs::path& scratch, Examination&
                 {.files = {{"main.cu",
                             "__global__ void idle() {}\nint main() { idle<<<1, 1>>>(); return "
                             "cudaDeviceSynchronize(); }\n"}},
-                 .commands = {{"main.cu", "-o", "main", toolkit.code_for(*last_seen_capability())}},
+                 .commands = {{"main.cu", "-o", "main", toolkit.code_for(*last_seen_capability(toolkit))}},
                  .outputs = {"main"}});
       if (!program.succeeded) throw explain_setup_failure(program.log);
       arguments.front() = *tool;
@@ -171,7 +171,7 @@ std::vector<Diagnosis> examine_machine(const fs::path& course_folder) {
   examination.test("simulator", Health::broken,
                    [&] { return examine_simulator(toolkit, scratch->path()); });
   examine_gpu(toolkit, examination);
-  if (last_seen_capability()) examine_tools(toolkit, scratch->path(), examination);
+  if (last_seen_capability(toolkit)) examine_tools(toolkit, scratch->path(), examination);
   examine_libraries(toolkit, examination);
   return examination.diagnoses;
 }

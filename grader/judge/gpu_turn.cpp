@@ -6,9 +6,8 @@
 
 #include <cerrno>
 
+#include "grader/judge/machine.hpp"
 #include "grader/support/clock.hpp"
-#include "grader/support/hash.hpp"
-#include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
 
 namespace pmpp {
@@ -16,17 +15,6 @@ namespace {
 
 // The holder may have been suspended with Ctrl-Z.
 constexpr double patience_seconds = 120;
-
-std::string gpu_identity(const Toolkit& toolkit) {
-  constexpr std::string_view setting = "CUDA_VISIBLE_DEVICES=";
-  std::string visible = environment_value("CUDA_VISIBLE_DEVICES");
-  for (const std::string& given : toolkit.environment) {
-    if (given.starts_with(setting)) visible = given.substr(setting.size());
-  }
-  // Under Slurm, each task's GPU may be called 0.
-  return digest({host_identity(), visible.empty() ? "0" : visible.substr(0, visible.find(',')),
-                 environment_value("SLURM_JOB_GPUS")});
-}
 
 }  // namespace
 

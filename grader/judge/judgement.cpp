@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "grader/judge/contestants.hpp"
-#include "grader/judge/gpu_turn.hpp"
 #include "grader/judge/larger_gpu.hpp"
 #include "grader/judge/library_work.hpp"
 #include "grader/judge/miscompilation.hpp"
@@ -11,7 +9,6 @@
 #include "grader/judge/pipeline.hpp"
 #include "grader/judge/ranks.hpp"
 #include "grader/judge/signature.hpp"
-#include "grader/judge/timing.hpp"
 #include "grader/toolchain/diagnostics.hpp"
 
 namespace pmpp {
@@ -23,13 +20,6 @@ void reject_build(const Submission& submission, const Build& build, Result& resu
     result.findings = {unusable_solve(submission.exercise.task, submission.source, build.log)};
   }
   result.verdict = Verdict::compile_error;
-}
-
-// A GPU would show such a failure too. If it does not, the simulator may just differ from it: in
-// speed, in last bits, or in what it says of the device.
-bool needs_gpu_to_confirm(const Finding& finding) {
-  return finding.kind == "wrong-output" || finding.kind == "launch" || finding.kind == "crash" ||
-         (finding.kind == "timeout" && finding.cause != "deadlock");
 }
 
 // Beside a GPU's verdict, the simulator adds what only it can see. Its findings have lines, so they
@@ -137,76 +127,6 @@ void follow_pipeline(const Submission& submission, Trial& trial, const Trial* si
                       : measure_stages(submission, trial);
 }
 
-void run_on_gpu(const Submission& submission, Tier last, Contestant& gpu) {
-  if (!gpu.trial) return;
-  gpu.trial->run_through(std::min(last, Tier::medium));
-  if (last < Tier::large || !gpu.trial->outcome().is_clean()) return;
-  if (submission.shared_gpu != nullptr && !gpu.room) {
-    gpu.room = std::make_unique<GpuShare::Reservation>(
-        *submission.shared_gpu, gpu_bytes_for(submission.cases.cases().back()));
-  }
-  gpu.trial->run_through(last);
-}
-
-// Nobody fails on the word of a process that another file has run in.
-void retry_in_new_worker(const Submission& submission, const EarlyBuild& early, Tier last,
-                         Contestant& gpu, const Contestant& simulator) {
-  if (!gpu.trial || !gpu.has_used_worker || gpu.trial->outcome().is_clean()) return;
-  if (simulator.trial && has_error(simulator.trial->outcome().findings)) return;
-  gpu = {};
-  gpu = enter_gpu(submission, early);
-  run_on_gpu(submission, last, gpu);
-}
-
-// True if that passed, and has taken the first trial's place.
-bool retry_unoptimised(const Submission& submission, Tier last, Contestant& gpu,
-                       const Contestant& simulator) {
-  if (!gpu.trial || !may_be_miscompiled(*gpu.trial, simulator)) return false;
-  Contestant again = enter_gpu(submission, {}, false);
-  run_on_gpu(submission, last, again);
-  if (!again.trial || !again.trial->outcome().is_clean()) return false;
-  gpu = std::move(again);
-  return true;
-}
-
-struct Contest {
-  Contestant gpu;
-  Contestant simulator;
-  bool miscompiled = false;
-};
-
-// The rivals set out as soon as a pass is likely, unless someone is waiting for the verdict alone.
-Contest run_on_both(const Course& course, const Submission& submission, const CheckOptions& options,
-                    std::optional<Rivals>& rivals) {
-  const bool gpu_wanted = options.device != DeviceChoice::simulator;
-  const EarlyBuild early = gpu_wanted ? begin_joint_build(submission) : EarlyBuild();
-  auto examining = std::async(std::launch::async, enter_simulator, std::cref(submission), early);
-  Contest contest;
-  auto& [gpu, simulator, miscompiled] = contest;
-  if (gpu_wanted) gpu = enter_gpu(submission, early);
-  if (options.device == DeviceChoice::gpu && gpu.obstacle) throw Error(*gpu.obstacle);
-  std::optional<GpuTurn> turn;
-  if (gpu.trial) turn.emplace(submission.toolkit, false);
-  run_on_gpu(submission, std::min(options.last_tier, Tier::counted), gpu);
-  if (gpu.trial && gpu.trial->outcome().is_clean() && options.timed && !options.on_pass)
-    rivals.emplace(course, submission);
-  run_on_gpu(submission, options.last_tier, gpu);
-  simulator = examining.get();
-  // The build may have failed only for a GPU that is old, or no longer there.
-  if (early.is_joint && simulator.failed_build && (!gpu.failed_build || gpu.capability < 80))
-    simulator = enter_simulator(submission);
-  retry_in_new_worker(submission, early, options.last_tier, gpu, simulator);
-  miscompiled = retry_unoptimised(submission, options.last_tier, gpu, simulator);
-
-  // Code that needs a newer GPU than this one gets the simulator's verdict.
-  if (gpu.failed_build && simulator.trial && gpu.capability < 80 &&
-      options.device != DeviceChoice::gpu) {
-    gpu = {.obstacle =
-               Error(fmt::format("This file needs a newer GPU than the {}.", gpu.gpu_name))};
-  }
-  return contest;
-}
-
 void note_files(const Contest& contest, Result& result) {
   for (const Trial* trial : {contest.gpu.trial.get(), contest.simulator.trial.get()}) {
     if (trial == nullptr) continue;
@@ -226,10 +146,8 @@ void note_files(const Contest& contest, Result& result) {
 }  // namespace
 
 void judge(const Course& course, const Submission& submission, const CheckOptions& options,
-           Result& result) {
-  std::optional<Rivals> rivals;
-  Contest contest = run_on_both(course, submission, options, rivals);
-  auto& [gpu, simulator, miscompiled] = contest;
+           Contest& contest, Result& result) {
+  auto& [rivals, gpu, simulator, miscompiled] = contest;
   result.gpu_name = gpu.gpu_name;
   const bool on_gpu = gpu.trial || gpu.failed_build;
   Contestant& judging = on_gpu ? gpu : simulator;
@@ -259,7 +177,7 @@ void judge(const Course& course, const Submission& submission, const CheckOption
   waive(result.findings, of_lessons);
 
   if (verdict_of(result) == Verdict::pass && options.timed && !miscompiled) {
-    if (options.on_pass) options.on_pass();
+    if (options.on_pass) options.on_pass(result);
     if (on_gpu && !rivals) rivals.emplace(course, submission);
     if (on_gpu) rivals->time_beside(trial, options.each_size, result);
     if (!on_gpu) estimate_times(submission, trial, options, result);

@@ -20,9 +20,8 @@
 namespace pmpp {
 namespace {
 
-fs::path last_gpu_file() {
-  return cache_folder() / "gpus" /
-         digest({host_identity(), environment_value("CUDA_VISIBLE_DEVICES")});
+fs::path last_gpu_file(const Toolkit& toolkit) {
+  return cache_folder() / "gpus" / gpu_identity(toolkit);
 }
 
 template <class Step>
@@ -85,11 +84,11 @@ StartedWorker start_gpu_worker(const Toolkit& toolkit,
     started.gpu = start_on_gpu(toolkit, *started.client, 0, on_capability);
   } catch (const Error&) {
     std::error_code ignored;
-    fs::remove(last_gpu_file(), ignored);
+    fs::remove(last_gpu_file(toolkit), ignored);
     throw;
   }
-  if (last_seen_capability() != started.gpu.capability) {
-    write_file(last_gpu_file(), std::to_string(started.gpu.capability));
+  if (last_seen_capability(toolkit) != started.gpu.capability) {
+    write_file(last_gpu_file(toolkit), std::to_string(started.gpu.capability));
   }
   return started;
 }
@@ -142,10 +141,20 @@ bool renew(StartedWorker& worker, bool vacate) {
   return true;
 }
 
-std::optional<int> last_seen_capability() {
-  const fs::path file = last_gpu_file();
-  if (!fs::exists(file)) return std::nullopt;
-  return leading_number(read_file(file));
+std::string gpu_identity(const Toolkit& toolkit) {
+  constexpr std::string_view setting = "CUDA_VISIBLE_DEVICES=";
+  std::string visible = environment_value("CUDA_VISIBLE_DEVICES");
+  for (const std::string& given : toolkit.environment) {
+    if (given.starts_with(setting)) visible = given.substr(setting.size());
+  }
+  // Under Slurm, each task's GPU may be called 0.
+  return digest({host_identity(), visible.empty() ? "0" : visible.substr(0, visible.find(',')),
+                 environment_value("SLURM_JOB_GPUS")});
+}
+
+std::optional<int> last_seen_capability(const Toolkit& toolkit) {
+  const int capability = leading_number(read_if_present(last_gpu_file(toolkit)));
+  return capability > 0 ? std::optional(capability) : std::nullopt;
 }
 
 bool has_gpu_driver() {

@@ -32,7 +32,10 @@ bool renew(StartedWorker& worker, bool vacate);
 
 /// The compute capability of the GPU that this machine last had, so that a build can begin while
 /// CUDA is still starting.
-std::optional<int> last_seen_capability();
+std::optional<int> last_seen_capability(const Toolkit& toolkit);
+
+/// Differs between the GPUs that workers of this toolkit may get.
+std::string gpu_identity(const Toolkit& toolkit);
 
 /// A quick look, which does not prove that a GPU works.
 bool has_gpu_driver();

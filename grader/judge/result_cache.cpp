@@ -31,6 +31,27 @@ std::string machine_state() {
   return join({parts.begin(), parts.end()}, "\n");
 }
 
+bool may_differ_next_time(const Result& result) {
+  const bool on_gpu = result.device == DeviceKind::gpu;
+  const auto rests_on_limits = [](const Finding& finding) {
+    return finding.kind == "timeout" || finding.kind == "crash";
+  };
+  // On a GPU, both free memory and foreseen times depend on other programs.
+  const auto was_left_out = [&](const CaseOutcome& outcome) {
+    return on_gpu && !outcome.reason.empty();
+  };
+  const auto is_doubtful = [](const Performance& timed) {
+    return !timed.cautions().empty() || !timed.peer_missing.empty();
+  };
+  return result.obstacle || (result.no_gpu && has_gpu_driver()) ||
+         (on_gpu && !result.not_timed.empty()) || result.not_examined ||
+         std::ranges::any_of(result.findings, rests_on_limits) ||
+         std::ranges::any_of(result.cases, was_left_out) ||
+         std::ranges::any_of(result.performance, is_doubtful);
+}
+
+}  // namespace
+
 std::string course_state(const Course& course, const Exercise& exercise) {
   std::set<fs::path> files{"/proc/self/exe", course.root / course_file_name,
                            course.solution_file(exercise), course.peer_file(exercise),
@@ -44,26 +65,6 @@ std::string course_state(const Course& course, const Exercise& exercise) {
   for (const fs::path& file : files) state += file.string() + ' ' + state_of(file) + '\n';
   return state;
 }
-
-bool may_differ_next_time(const Result& result) {
-  const auto rests_on_limits = [](const Finding& finding) {
-    return finding.kind == "timeout" || finding.kind == "crash";
-  };
-  const auto lacked_room = [](const CaseOutcome& outcome) {
-    return contains(outcome.reason, "too little free");
-  };
-  const auto is_doubtful = [](const Performance& timed) {
-    return !timed.cautions().empty() || !timed.peer_missing.empty();
-  };
-  const bool on_gpu = result.device == DeviceKind::gpu;
-  return result.obstacle || (result.no_gpu && has_gpu_driver()) ||
-         (on_gpu && !result.not_timed.empty()) || result.not_examined ||
-         std::ranges::any_of(result.findings, rests_on_limits) ||
-         std::ranges::any_of(result.cases, lacked_room) ||
-         std::ranges::any_of(result.performance, is_doubtful);
-}
-
-}  // namespace
 
 ResultCache::ResultCache(const Course& course, const Exercise& exercise, const Toolkit& toolkit,
                          const StudentSource& source, const CheckOptions& options) {

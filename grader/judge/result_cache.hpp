@@ -5,6 +5,9 @@
 
 namespace pmpp {
 
+/// Changes with pmpp itself, and with every file of the course that a check of the exercise reads.
+std::string course_state(const Course& course, const Exercise& exercise);
+
 /// The last result for one file, for as long as nothing that went into it has changed.
 class ResultCache {
  public:

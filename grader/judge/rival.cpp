@@ -12,23 +12,24 @@ Rival Rival::reference(const Course& course, const Submission& submission) {
   const fs::path file = course.solution_file(submission.exercise);
   if (!submission.exercise.task.split.empty()) return {};  // its ranks would crowd the GPUs
   if (!fs::exists(file) || fs::equivalent(file, submission.source.path())) return {};
-  return {"reference solution", submission, file, submission.exercise.libraries};
+  // Where its time sets a score, it runs exactly as the student's code does.
+  const Toolkit toolkit = submission.shared_gpu != nullptr ? submission.toolkit : with_quick_start(submission.toolkit, submission.exercise);
+  return {"reference solution", submission, toolkit, file, submission.exercise.libraries};
 }
 
 Rival Rival::peer(const Course& course, const Submission& submission) {
   const std::optional<Peer>& named = submission.exercise.peer;
   if (!named || !named->ceiling.empty()) return {};
-  return {named->name, submission, course.peer_file(submission.exercise), named->libraries};
+  return {named->name, submission, submission.toolkit, course.peer_file(submission.exercise), named->libraries};
 }
 
-Rival::Rival(std::string name, const Submission& submission, const fs::path& file,
+Rival::Rival(std::string name, const Submission& submission, Toolkit toolkit, const fs::path& file,
              const std::vector<std::string>& libraries)
     : name_(std::move(name)) {
   try {
     if (!fs::exists(file)) throw Error("This copy of the course comes without its code.");
     const StudentSource source(file);
     // The solution must stay out of the student's sandbox.
-    Toolkit toolkit = with_quick_start(submission.toolkit, submission.exercise);
     toolkit.sandbox = nullptr;
     const ModuleRequest request{toolkit, source, module_request(submission, source).parameter_types,
                                 libraries};
@@ -43,8 +44,8 @@ Rival::Rival(std::string name, const Submission& submission, const fs::path& fil
     if (unusable) throw Error(unusable->message);
     // Most often the last case is the one that is timed.
     const Case& last = submission.cases.cases().back();
-    if (last.tier == Tier::large && !task.host_pointers && fits_host_memory(last) &&
-        2 * gpu_bytes_for(last) < session_->worker().gpu.free_bytes) {
+    if (last.tier == Tier::large && !task.host_pointers &&
+        fits_with_room_to_spare(last, session_->worker().gpu.free_bytes)) {
       upload_ahead(session_->worker(), submission.cases.get(last).instance);
     }
   } catch (const Error& error) {

@@ -25,7 +25,7 @@ class Rival {
   const std::string& trouble() const { return trouble_; }
 
  private:
-  Rival(std::string name, const Submission& submission, const fs::path& file,
+  Rival(std::string name, const Submission& submission, Toolkit toolkit, const fs::path& file,
         const std::vector<std::string>& libraries);
   std::optional<double> call(const PreparedCase& prepared, bool compare);
   void drop_out(std::string_view reason);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "grader/cases/element.hpp"
+#include "grader/cases/huge_pages.hpp"
 #include "grader/findings/json.hpp"
 #include "grader/findings/report_file.hpp"
 #include "grader/judge/ranks.hpp"
@@ -141,7 +142,8 @@ void Session::stage(const Instance& instance) {
   results_.clear();
   worker::Stage request{.host_pointers = task_.host_pointers,
                         .allowance_bytes = device_allowance(instance.planned().work.bytes),
-                        .pinned = task_.pinned};
+                        .pinned = task_.pinned,
+                        .has_cores = turn_ == nullptr};
   std::vector<int> descriptors;
   for (const ArgumentData& argument : instance.arguments()) {
     worker::StagedArgument staged{.name = argument.parameter.name,
@@ -187,6 +189,7 @@ std::optional<Mismatch> Session::compare(const PreparedCase& prepared, const Att
       if (place.argument == argument) suspects.push_back(place.index);
     }
     fetched.push_back(choose_sample(answer.count, suspects, sampler_));
+    if (whole && !tabulated) prefer_huge_pages(results_[argument]);
     const worker::Span all{0, instance.arguments()[argument].count};
     const worker::Fetch fetch{argument, whole ? std::vector{all} : fetched.back()};
     for (worker::Client* client : clients_of(worker_)) client->ask<worker::Done>(fetch, limits);

@@ -40,6 +40,10 @@ double gpu_bytes_for(const Case& planned) {
   return 4 * planned.work.bytes + (512 << 20);
 }
 
+bool fits_with_room_to_spare(const Case& planned, std::uint64_t free_gpu_bytes) {
+  return 2 * gpu_bytes_for(planned) < free_gpu_bytes && fits_host_memory(planned);
+}
+
 Trial::Trial(const Submission& submission, DeviceKind device, ExerciseModule module,
              StartedWorker worker)
     : submission_(submission),
@@ -99,6 +103,15 @@ Session* Trial::session() {
   }
   session_.reset();
   return nullptr;
+}
+
+void Trial::look_at_free_memory() {
+  if (!session_ || ranks_ > 0) return;
+  if (renew(session_->worker(), false)) {
+    free_gpu_bytes_ = session_->worker().gpu.free_bytes;
+  } else {
+    session_.reset();
+  }
 }
 
 std::optional<StartedWorker> Trial::release_worker() {

@@ -30,6 +30,8 @@ struct Submission {
 
 /// The free GPU memory that a large case needs.
 double gpu_bytes_for(const Case& planned);
+/// Whether there is memory to work ahead on it, on the host and on a GPU with that much free.
+bool fits_with_room_to_spare(const Case& planned, std::uint64_t free_gpu_bytes);
 
 /// One module's way through the cases on one device, smallest first.
 class Trial {
@@ -58,6 +60,8 @@ class Trial {
 
   /// Runs the cases up to this tier that have not had their turn, until one settles the verdict.
   void run_through(Tier last);
+  /// For when others on the GPU have come or gone.
+  void look_at_free_memory();
   /// After the last case: fails an answer that was computed on the host.
   void require_gpu_work();
   /// One more call of a case that has passed, on new data. Empty if it went wrong.

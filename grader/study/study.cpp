@@ -195,15 +195,35 @@ Result Study::check(const Target& target, CheckOptions options, bool make_curren
   if (workspace_ && options.picture_folder.is_relative() && !options.picture_folder.empty())
     options.picture_folder = display_path(workspace_->root / options.picture_folder);
 
+  const auto is_own = [&] {
+    return workspace_ && fs::equivalent(target.file, file_of(exercise), absent);
+  };
+  // A student who has seen a pass may move on before it is timed.
+  std::optional<Record> before_pass;
+  if (const auto announce = options.on_pass) {
+    options.on_pass = [&, announce](Result early) {
+      early.verdict = Verdict::pass;
+      if (is_own())
+        change_record(exercise, [&](Record& record) {
+          before_pass = record;
+          note_result(record, early);
+        });
+      announce(early);
+    };
+  }
   Result result = pmpp::check(course_, exercise, target.file, options);
   when_judged();
   result.lesson_file = display_path(lesson_of(exercise));
-  const bool is_own = workspace_ && fs::equivalent(target.file, file_of(exercise), absent);
+
   const bool was_judged = result.verdict != Verdict::not_started;
-  if (!is_own || (!was_judged && !make_current)) return result;
+  if (!is_own() || (!was_judged && !make_current)) return result;
   save([&](Progress& saved) {
     if (make_current) saved.current = exercise.id;
-    if (was_judged) note_result(saved.exercises[exercise.id], result);
+    if (!was_judged) return;
+    Record& record = saved.exercises[exercise.id];
+    if (before_pass)
+      std::tie(record.checks, record.passed) = std::tie(before_pass->checks, before_pass->passed);
+    note_result(record, result);
   });
   return result;
 }

@@ -37,13 +37,6 @@ SharedMemory::~SharedMemory() {
   unmap();
 }
 
-bool SharedMemory::use_huge_page(std::size_t index) {
-  constexpr int collapse = 25;  // MADV_COLLAPSE, which older C libraries do not name
-  std::byte* page = data_ + index * huge_page_bytes;
-  *page = {};  // a hole is not collapsed
-  return madvise(page, huge_page_bytes, collapse) == 0;
-}
-
 void SharedMemory::seal() {
   unmap();
   if (fcntl(file_.get(), F_ADD_SEALS, F_SEAL_WRITE) != 0) throw_errno("seal shared memory");

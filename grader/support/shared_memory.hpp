@@ -18,11 +18,6 @@ class SharedMemory {
   SharedMemory& operator=(SharedMemory&& other) noexcept;
   ~SharedMemory();
 
-  /// Asks for huge pages at one place of new memory, where they are several times faster to fill,
-  /// read and free. False if Linux has none to give, or is older than 6.1.
-  bool use_huge_page(std::size_t index);
-  static constexpr std::size_t huge_page_bytes = 2 << 20;
-
   /// Makes the contents unchangeable, for us and for whoever gets the descriptor. Moves data().
   void seal();
 

@@ -160,7 +160,8 @@ JointModules build_for_both(const ModuleRequest& request, int capability) {
                      ptx_flags("-G", "debug.ptx") + includes};
   recipe.outputs.insert(recipe.outputs.end(), {"module.ptx", "simulated.ptx", "debug.ptx"});
   const Build built = build(request.toolkit, recipe);
-  if (built.failed_command > 0) return {build_for_gpu(request, capability)};
+  const bool fails_only_for_simulator = built.failed_command > 0;
+  if (fails_only_for_simulator) return {build_for_gpu(request, capability)};
   const SimulatedModule ptx{built.folder / "simulated.ptx", built.folder / "debug.ptx"};
   if (!built.succeeded || symbols_in(ptx.ptx) != symbols_in(built.folder / "module.ptx"))
     return {{built}};

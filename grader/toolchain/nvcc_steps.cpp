@@ -144,7 +144,7 @@ class Steps {
     auto loading = std::async(std::launch::async, load_prelude, std::cref(prelude));
     const std::string macros = pass.preprocessed + ".macros";
     const std::string own_rules = pass.preprocessed + ".d";
-    fs::copy_file(prelude_macros(prelude), folder_ / macros);
+    write_file(folder_ / macros, read_file(prelude_macros(prelude)));
     const std::string printed = run_step(
         fmt::format("{} {} -o {} -MD -MF {}",
                     replace_all(pass.preprocessor, prelude_flag, " -imacros " + shell_word(macros)),
@@ -208,7 +208,7 @@ std::optional<Finished> run_nvcc_steps(const Toolkit& toolkit, Command nvcc,
   } catch (const Failed& failed) {
     return failed.step.timed_out ? std::optional(failed.step) : std::nullopt;
   } catch (const Error&) {
-    return std::nullopt;  // too large a file
+    return std::nullopt;  // too large a file, or a cache that was just emptied
   }
 }
 

@@ -1,6 +1,7 @@
 #include "grader/toolchain/prelude.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "grader/support/text.hpp"
 #include "grader/support/tokens.hpp"
@@ -11,6 +12,8 @@ namespace {
 // What the language uses without naming it, and what cudafe++ writes in place of device code.
 constexpr std::string_view implied_names =
     "initializer_list type_info malloc free memcpy memset exit cudaLaunchKernel";
+// What `auto [a, b] =` takes a pair apart with.
+constexpr std::string_view binding_names = "tuple_size tuple_element get";
 
 bool is_always_kept(const Declaration& declaration) {
   const auto is_compilers_own = [](std::string_view name) {
@@ -61,10 +64,12 @@ std::vector<bool> Prelude::reached_from(std::string_view code) const {
   for (std::size_t i = 0; i < declarations_.size(); ++i) {
     if (is_always_kept(declarations_[i])) reach(i);
   }
+  bool has_pair = false;
   while (!unread.empty()) {
     const std::string_view text = unread.back();
     unread.pop_back();
     for_each_word(text, [&](std::string_view word) {
+      if (word == "pair" && !std::exchange(has_pair, true)) unread.push_back(binding_names);
       const auto found = declarations_by_name_.find(word);
       if (found != declarations_by_name_.end()) std::ranges::for_each(found->second, reach);
     });

@@ -11,7 +11,7 @@ namespace pmpp::worker {
 using Json = nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, capability, multiprocessors, driver_version,
-                                   has_watchdog, memory_bytes, free_bytes, l2_bytes,
+                                   has_watchdog, is_exclusive, memory_bytes, free_bytes, l2_bytes,
                                    threads_per_multiprocessor, blocks_per_multiprocessor,
                                    shared_bytes_per_multiprocessor, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ceilings, bytes_per_second, flops_per_second)
@@ -21,7 +21,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoadSupport, path)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoadModule, path, simulation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StagedArgument, name, element_bytes, count, is_scalar,
                                    scalar_bits, filled, compared, read_only, first)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage, arguments, host_pointers, allowance_bytes, pinned)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage, arguments, host_pointers, allowance_bytes, pinned,
+                                   has_cores)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, offsets, poison, flush_cache, skip_launches, simulation,
                                    traced)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Renew, vacate)

@@ -52,6 +52,7 @@ struct Gpu {
   int multiprocessors = 0;
   int driver_version = 0;  // 13000 for CUDA 13.0
   bool has_watchdog = false;
+  bool is_exclusive = false;  // to one process at a time
   std::uint64_t memory_bytes = 0;
   std::uint64_t free_bytes = 0;
   std::uint64_t l2_bytes = 0;
@@ -109,6 +110,7 @@ struct Stage {
   bool host_pointers = false;
   std::uint64_t allowance_bytes = 0;  // what the student may have allocated at once
   bool pinned = false;
+  bool has_cores = true;  // to itself, for copying the contents
 };
 
 struct Call {

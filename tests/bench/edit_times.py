@@ -11,7 +11,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from measuring import NVCC, Cost, ask, new_answer, timed, typical
+from measuring import NVCC, Cost, ask, children_cpu, new_answer, timed, typical
 
 PLAIN_BUILD = [NVCC, "-O3", "-std=c++17", "-shared", "-Xcompiler", "-fPIC"]
 SECONDS_TO_EDIT = 1.5
@@ -43,6 +43,15 @@ def time_watch(exercise: str, file: Path, env: dict[str, str]) -> Cost:
             os.close(terminal)
 
 
+def time_report(exercise: str, env: dict[str, str]) -> tuple[Cost, Cost]:
+    cpu, start = children_cpu(), time.perf_counter()
+    with subprocess.Popen(["pmpp", "check", exercise], stdout=subprocess.PIPE, env=env) as check:
+        last_line = max(time.perf_counter() for _ in check.stdout or [])
+    if check.returncode != 0:
+        raise subprocess.CalledProcessError(check.returncode, ["pmpp"])
+    return Cost(last_line - start), Cost(time.perf_counter() - start, children_cpu() - cpu)
+
+
 def time_exercise(exercise: str, file: Path, repeats: int) -> dict[str, Cost]:
     costs = defaultdict(list)
     with tempfile.TemporaryDirectory() as cache:
@@ -56,7 +65,9 @@ def time_exercise(exercise: str, file: Path, repeats: int) -> dict[str, Cost]:
         for _ in range(repeats):
             costs["T"].append(timed(*PLAIN_BUILD, file, "-o", "plain.so"))
             file.write_text(new_answer(exercise))
-            costs["`check` after an edit"].append(check())
+            report, whole = time_report(exercise, env)
+            costs["`check` after an edit, to the end of the report"].append(report)
+            costs["the same, until its workers have ended"].append(whole)
             costs["`check`, unchanged"].append(check())
             costs["`watch`, save to verdict"].append(time_watch(exercise, file, env))
     rows = {row: typical(samples) for row, samples in costs.items()}

@@ -113,9 +113,10 @@ TEST_CASE("nvcc's steps on a pruned prelude give nvcc's own bytes and messages")
 }
 
 TEST_CASE("what clashes with the prelude is refused, though nothing uses it") {
-  const std::string source = GENERATE("int y1;", "struct float3 {};", "int cudaErrorNotReady;",
-                                      "using namespace std; int pair; int f() { return pair; }",
-                                      "int wrong = undeclared;");
+  const std::string source = GENERATE(
+      "int y1;", "struct float3 {};", "int cudaErrorNotReady;",
+      "using namespace std; int pair; int f() { return pair; }",
+      "__global__ void k(std::pair<int, int> p) { auto [a, b] = p; }", "int wrong = undeclared;");
   INFO(source);
   CHECK(compare_with_nvcc(source, library) == "both refuse");
 }

@@ -100,6 +100,20 @@ test_watch_gets_ready_for_the_next_save_on_a_gpu() {
   check_standby gpu
 }
 
+test_a_pass_counts_even_if_watch_ends_before_its_times() {
+  expect 0 pmpp init "$scratch/whole" --course "$repository"
+  cd "$scratch/whole" || exit
+  open_terminal
+  # With an empty cache, the CPU's times take a while.
+  type_line "XDG_CACHE_HOME=$scratch/cache pmpp watch ch05-tiled-matmul --device sim; echo status \$?"
+  shows "q quit"
+  cp "$repository/solutions/ch05/ch05-tiled-matmul.cu" exercises/ch05/
+  shows "PASS  ch05"
+  press q
+  shows "status 0"
+  has_record ch05-tiled-matmul '"\(.state) \(.checks)"' "passed 1"
+}
+
 test_watch_shows_a_planted_bug_below_the_introduction() {
   expect 0 pmpp init "$scratch/whole" --course "$repository"
   open_terminal

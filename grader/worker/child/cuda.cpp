@@ -12,6 +12,7 @@ namespace {
 enum Attribute {
   multiprocessor_count = 16,
   kernel_exec_timeout = 17,
+  compute_mode = 20,
   l2_cache_size = 38,
   threads_per_multiprocessor = 39,
   capability_major = 75,
@@ -69,6 +70,7 @@ Gpu choose_gpu(int rank) {
   gpu.capability = attribute(capability_major) * 10 + attribute(capability_minor);
   gpu.multiprocessors = attribute(multiprocessor_count);
   gpu.has_watchdog = attribute(kernel_exec_timeout) != 0;
+  gpu.is_exclusive = attribute(compute_mode) != 0;
   gpu.l2_bytes = attribute(l2_cache_size);
   gpu.threads_per_multiprocessor = attribute(threads_per_multiprocessor);
   gpu.blocks_per_multiprocessor = attribute(blocks_per_multiprocessor);

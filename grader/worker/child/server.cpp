@@ -85,6 +85,7 @@ Reply Server::handle(const LoadModule& request) {
 Reply Server::handle(const Stage& request) {
   arrays_.clear();
   stage_ = request;
+  uploads_.has_cores = request.has_cores;
   watch().allowance_bytes = request.allowance_bytes;
   std::vector<ArrayArgument::Setup> setups;
   auto descriptor = descriptors_.begin();

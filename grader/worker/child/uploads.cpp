@@ -15,9 +15,9 @@ constexpr std::size_t piece_bytes = 2 << 20;
 constexpr int most_threads = 8;
 
 // cudaMemcpy would pass it through pinned memory too, but on one core, and map every page first.
-void copy_in_pieces(std::byte* destination, const SharedMemory& contents) {
-  static const int threads = std::min(most_threads, usable_cores());
-  static const cuda::Memory pinned(threads * piece_bytes, cuda::Place::pinned);
+void copy_in_pieces(std::byte* destination, const SharedMemory& contents, bool has_cores) {
+  const int threads = has_cores ? std::min(most_threads, usable_cores()) : 1;
+  static const cuda::Memory pinned(most_threads * piece_bytes, cuda::Place::pinned);
   const auto copy_share = [&](int thread) {
     cuda::use_chosen_gpu();
     std::byte* piece = pinned.data() + thread * piece_bytes;
@@ -49,7 +49,7 @@ Uploads::Copy Uploads::copy_of(const SharedMemory& contents) const {
   if (contents.size() < most_threads * piece_bytes) {
     cuda::copy(copy->data(), contents.data(), contents.size());
   } else {
-    copy_in_pieces(copy->data(), contents);
+    copy_in_pieces(copy->data(), contents, has_cores);
   }
   return copy;
 }

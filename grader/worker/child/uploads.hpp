@@ -19,6 +19,8 @@ class Uploads {
   Copy copy_of(const SharedMemory& contents) const;
   void keep(Descriptor contents);
 
+  bool has_cores = true;  // else others need them, and threads would only spin
+
  private:
   // While the file is open, no other can get its inode.
   std::map<ino_t, std::pair<SharedMemory, Copy>> kept_;
