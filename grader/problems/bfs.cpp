@@ -153,7 +153,7 @@ std::optional<Mistake> diagnose(const WrongResults& wrong) {
     return Mistake{"levels-too-high",
                    "Some vertices were reached late or never, so the search misses ways to them, "
                    "or replaces levels that it has already found. Is every edge looked at, and "
-                   "is a level written only once?"};
+                   "can a level ever be replaced by a higher one?"};
   }
   return std::nullopt;
 }
