@@ -40,9 +40,10 @@ BackgroundCheck::BackgroundCheck(const std::vector<std::string>& arguments)
 
   // Read once: after an update of pmpp, the link no longer gives a path that can be run.
   static const fs::path program = fs::read_symlink("/proc/self/exe");
-  Command command{.arguments = {program, "check"},
-                  .environment = {std::string(watch_variable) + "=1"},
-                  .descriptors = {{screen.get(), STDOUT_FILENO}, {theirs.get(), socket_number}}};
+  pmpp::Command command{
+      .arguments = {program, "check"},
+      .environment = {std::string(watch_variable) + "=1"},
+      .descriptors = {{screen.get(), STDOUT_FILENO}, {theirs.get(), socket_number}}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   process_.emplace(command);
 }

@@ -15,6 +15,10 @@ namespace pmpp::cli {
 using study::Study;
 using study::Target;
 
+// Exit statuses.
+inline constexpr int wrong_usage = 2;
+inline constexpr int not_judged = 3;
+
 struct Option {
   std::string name;  // "--flag", "-I", or a bare word for a positional argument
   std::variant<bool*, std::string*, std::vector<std::string>*, std::optional<double>*,

@@ -12,9 +12,6 @@
 namespace pmpp::cli {
 namespace {
 
-constexpr int wrong_usage = 2;
-constexpr int not_judged = 3;
-
 struct AddOption {
   CLI::App& app;
   const Option& option;

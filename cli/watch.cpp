@@ -196,7 +196,6 @@ class Sitting {
   }
 
   void finish_check(int status) {
-    constexpr int not_judged = 3;
     keeps_screen_ ? show_prompt("") : clear_screen();
     write_raw(check_->printed() + '\n');
     check_.reset();

@@ -11,6 +11,20 @@ function(pmpp_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+# Compiles each folder of the target as one file, which halves the first build. So the private names
+# within a folder must differ.
+function(pmpp_join_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(path ${source} ABSOLUTE)
+    get_filename_component(folder ${path} DIRECTORY)
+    file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${group} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # Builds and installs a program or shared library into `folder`.
 function(pmpp_place target folder)
   set_target_properties(${target} PROPERTIES

@@ -1,6 +1,7 @@
 # What the grader, the worker and the simulator all need.
 pmpp_sources(common_sources support findings)
 add_library(pmpp_common STATIC ${common_sources})
+pmpp_join_by_folder(pmpp_common)
 target_include_directories(pmpp_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(pmpp_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
@@ -12,10 +13,10 @@ pmpp_sources(grader_sources
   analysis authoring batch cases course estimate gradebook html intake judge
   profile reading report run sandbox study toolchain verify)
 add_library(pmpp_grader STATIC ${grader_sources})
+pmpp_join_by_folder(pmpp_grader)
 target_link_libraries(pmpp_grader PUBLIC pmpp_worker_protocol PRIVATE OpenMP::OpenMP_CXX PNG::PNG pmpp::dw pmpp::cmark
   pmpp::archive pmpp::yaml)
-set_source_files_properties(batch/bench.cpp batch/plan.cpp PROPERTIES
-  COMPILE_DEFINITIONS PMPP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(pmpp_grader PUBLIC PMPP_VERSION="${PROJECT_VERSION}")
 pmpp_share(grader/html/page grader/study/templates)
 # What `course new` and `course package` copy, and what a course's own problems are built against.
 pmpp_share(grader/authoring/starter grader/authoring/templates grader/problems tests/course)

@@ -9,7 +9,7 @@
 namespace pmpp::reading {
 namespace {
 
-constexpr std::int64_t warp = 32;
+constexpr std::int64_t lanes = 32;
 
 Guess read_square_pair(const Evidence& evidence, std::size_t one, std::size_t other) {
   int squares = 0;
@@ -121,7 +121,7 @@ Guess read_size_limit(const Evidence& evidence) {
         fmt::format("Every case up to {} = {} passes, and the larger ones that were tried fail.",
                     evidence.size_names[which], format_count(last_pass));
     const bool one_size = evidence.size_names.size() == 1;
-    if (one_size && last_pass <= warp && first_failure > warp && first_failure <= 2 * warp) {
+    if (one_size && last_pass <= lanes && first_failure > lanes && first_failure <= 2 * lanes) {
       return Mistake{"beyond-one-warp",
                      fact + " A warp has 32 threads. How do values get from one warp to the next?"};
     }

@@ -2,6 +2,10 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      ptx/*.cpp memory/*.cpp device/*.cpp instructions/*.cpp observers/*.cpp)
 add_library(pmpp_simulator_core STATIC ${core_sources})
+pmpp_join_by_folder(pmpp_simulator_core)
+# Each kind of number has its own `add` and `multiply`.
+pmpp_sources(instruction_sources instructions)
+set_source_files_properties(${instruction_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pmpp_simulator_core PUBLIC pmpp_common PRIVATE pmpp::dw)
 # Registers are raw bytes viewed as many types, and PTX says exactly where rounding happens.
 target_compile_options(pmpp_simulator_core PRIVATE
@@ -13,6 +17,6 @@ add_library(pmpp-simulator SHARED ${runtime_sources})
 target_link_libraries(pmpp-simulator PRIVATE pmpp_simulator_core pmpp::dw ${CMAKE_DL_LIBS})
 # Little time is spent here, so build it quickly instead of well.
 target_compile_options(pmpp-simulator PRIVATE -Og)
-set_target_properties(pmpp-simulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+pmpp_join_by_folder(pmpp-simulator)
 pmpp_place(pmpp-simulator lib/pmpp)
 pmpp_share(grader/simulator/abi)

@@ -6,8 +6,9 @@
 
 namespace pmpp::study {
 
+using Json = nlohmann::json;
+
 std::string study_json(Study& study, const std::vector<const Exercise*>& exercises) {
-  using Json = nlohmann::json;
   Json list = Json::array();
   for (const Exercise* exercise : exercises) {
     const Record& record = study.record(*exercise);

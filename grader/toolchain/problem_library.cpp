@@ -13,7 +13,7 @@
 namespace pmpp {
 namespace {
 
-constexpr const char* library_name = "problem.so";
+constexpr const char* problem_library_name = "problem.so";
 constexpr std::size_t most_errors_shown = 5;
 
 // The library has a registry of its own, so it needs no symbol of pmpp's.
@@ -53,12 +53,12 @@ Error compile_error(const Build& failed, const StudentSource& source) {
 
 fs::path build_library(const fs::path& file) {
   const StudentSource source(file);
-  Recipe recipe{
-      .files = {{"registry.cpp", registry_source}},
-      .links = {{"share", share_folder()}},
-      .outputs = {library_name},
-      .final_command = {"-shared", "-cudart=none", "-cudadevrt=none", "--no-device-link",
-                        "-Xcompiler=-fopenmp", "problem.o", "registry.o", "-o", library_name}};
+  Recipe recipe{.files = {{"registry.cpp", registry_source}},
+                .links = {{"share", share_folder()}},
+                .outputs = {problem_library_name},
+                .final_command = {"-shared", "-cudart=none", "-cudadevrt=none", "--no-device-link",
+                                  "-Xcompiler=-fopenmp", "problem.o", "registry.o", "-o",
+                                  problem_library_name}};
   std::vector<std::string> flags = source.add_to(recipe);
   flags.insert(flags.end(), {"-c", "-std=c++20", "-O2", "-Ishare",
                              "-Xcompiler=-fPIC,-fopenmp,-fvisibility=hidden"});
@@ -71,7 +71,7 @@ fs::path build_library(const fs::path& file) {
     recipe.final_command.emplace_back("-Xcompiler=-static-libstdc++");
   const Build built = build(toolkit, recipe);
   if (!built.succeeded) throw compile_error(built, source);
-  return built.folder / library_name;
+  return built.folder / problem_library_name;
 }
 
 Loaded build_and_open(const fs::path& file) {

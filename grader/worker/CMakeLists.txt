@@ -1,4 +1,5 @@
 add_library(pmpp_worker_protocol STATIC channel.cpp client.cpp mpirun.cpp protocol.cpp together.cpp)
+pmpp_join_by_folder(pmpp_worker_protocol)
 target_link_libraries(pmpp_worker_protocol PUBLIC pmpp_common)
 
 pmpp_sources(child_sources child)

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from measuring import ROOT, ask, new_answer, timed, typical
+from measuring import ROOT, Cost, ask, new_answer, timed, typical
 
 SAXPY = """
 __global__ void scale(float* x, int n) {
@@ -58,7 +58,7 @@ def set_up() -> None:
 
 
 def milliseconds(command: str, workspace: str, repeats: int) -> str:
-    costs = []
+    costs: list[Cost] = []
     while len(costs) <= repeats:
         with tempfile.TemporaryDirectory() as scratch:
             words = command.replace("NEW", f"{scratch}/new").split()

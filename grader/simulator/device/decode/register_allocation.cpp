@@ -3,12 +3,12 @@
 namespace pmpp::simulator {
 namespace {
 
-constexpr std::uint32_t none = UINT32_MAX;
+constexpr std::uint32_t unassigned = UINT32_MAX;
 
 struct Life {
-  std::uint32_t block = none;
+  std::uint32_t block = unassigned;
   std::uint32_t last = 0;  // the last instruction that names it
-  std::uint32_t slot = none;
+  std::uint32_t slot = unassigned;
   std::uint8_t lane_bytes = 0;
   bool is_temporary = false;  // one block writes it before it reads it, and no other names it
 };
@@ -34,7 +34,8 @@ std::vector<Life> find_lives(Routine& routine, const std::vector<BasicBlock>& bl
       visit_registers(routine, routine.code[i],
                       [&](std::uint32_t number, std::uint8_t lane_bytes, bool is_set) {
                         Life& life = lives[number];
-                        if (life.block == none) life = {block, i, none, lane_bytes, is_set};
+                        if (life.block == unassigned)
+                          life = {block, i, unassigned, lane_bytes, is_set};
                         life.is_temporary &= life.block == block;
                         life.last = i;
                       });
@@ -55,10 +56,10 @@ void allocate_registers(Routine& routine, const std::vector<BasicBlock>& blocks,
     visit_registers(routine, routine.code[i], [&](std::uint32_t& offset, std::uint8_t, bool) {
       Life& life = lives[offset];
       std::vector<std::uint32_t>& available = free_slots[life.lane_bytes / 4];
-      if (life.slot == none && life.is_temporary && !available.empty()) {
+      if (life.slot == unassigned && life.is_temporary && !available.empty()) {
         life.slot = available.back();
         available.pop_back();
-      } else if (life.slot == none) {
+      } else if (life.slot == unassigned) {
         life.slot = routine.register_slots;
         routine.register_slots += life.lane_bytes == 8 ? 2 : 1;
         routine.register_names.resize(routine.register_slots,
