@@ -1,6 +1,7 @@
 """The other commands, each with little and with much to do."""
 
 import argparse
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -39,11 +40,12 @@ COMMANDS = [
     ("doctor", "doctor"),
     ("grade ../10 --out NEW --dry-run", "grade ../3000 --out NEW --dry-run"),
     ("course verify ch02-vector-add", "course verify ch15"),
-    ("course package --out NEW", "course package --gradescope --out NEW"),
+    ("course package ch02 --out NEW", "course package --out NEW"),
 ]
 
 
 def set_up() -> None:
+    os.chdir("..")  # out of the workspace
     Path("saxpy.cu").write_text(SAXPY)
     for students in (10, 3000):
         for student in range(students):
