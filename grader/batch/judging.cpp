@@ -1,6 +1,7 @@
 #include "grader/batch/judging.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <atomic>
 #include <future>
@@ -178,6 +179,8 @@ void run_stage(const Plan& plan, Bench& bench, std::vector<Item*> items, const S
 
 void judge_items(Plan& plan, std::vector<Item*> items, const JudgingOptions& options) {
   if (items.empty()) return;
+  // Else each of the many short-lived threads may get a heap of its own, and keep what it frees.
+  mallopt(M_ARENA_MAX, 4);
   Bench bench(plan, options.confinement);
   std::ranges::stable_sort(items, {}, &Item::part);
   const Stage stages[] = {{.name = "Checking",

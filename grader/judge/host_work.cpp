@@ -4,6 +4,7 @@
 #include "grader/judge/ranks.hpp"
 #include "grader/judge/trial.hpp"
 #include "grader/support/text.hpp"
+#include "grader/toolchain/libraries.hpp"
 
 namespace pmpp {
 
@@ -41,6 +42,8 @@ void Trial::require_gpu_work() {
     return;
   }
   if (!on_host && large_input && largest_activity_.host_visible_bytes <= most) return;
+  // NVIDIA's libraries bring their own runtime, whose launches cannot be dropped.
+  if (!gpu_only(submission_.exercise.libraries).empty()) return;
 
   // The host can see the input, or that is too small to tell by, so find out whether the kernels
   // matter. One right answer could be luck.
