@@ -133,7 +133,8 @@ std::vector<Visit> plan_visits(const Plan& plan, const std::vector<Item*>& items
     if (i == 0 || items[i - 1]->part != items[i]->part) {
       group = std::make_shared<Group>(plan, *items[i]->part);
       const double own = by_student ? bytes_of_cases(plan, *items[i]->part) : 1;
-      if ((bytes += own) > most_bytes) {
+      bytes += own;
+      if (bytes > most_bytes) {
         open_visits.clear();
         bytes = own;
       }

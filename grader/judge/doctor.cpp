@@ -112,13 +112,13 @@ void examine_tools(const Toolkit& toolkit, const fs::path& scratch, Examination&
     const std::optional<fs::path> tool = fs::exists(beside_nvcc) ? beside_nvcc : find_program(name);
     if (!tool) continue;
     examination.test(name.c_str(), Health::note, [&] {
-      const Build program =
-          build(toolkit,
-                {.files = {{"main.cu",
-                            "__global__ void idle() {}\nint main() { idle<<<1, 1>>>(); return "
-                            "cudaDeviceSynchronize(); }\n"}},
-                 .commands = {{"main.cu", "-o", "main", toolkit.code_for(*last_seen_capability(toolkit))}},
-                 .outputs = {"main"}});
+      const Build program = build(
+          toolkit, {.files = {{"main.cu",
+                               "__global__ void idle() {}\nint main() { idle<<<1, 1>>>(); return "
+                               "cudaDeviceSynchronize(); }\n"}},
+                    .commands = {{"main.cu", "-o", "main",
+                                  toolkit.code_for(*last_seen_capability(toolkit))}},
+                    .outputs = {"main"}});
       if (!program.succeeded) throw explain_setup_failure(program.log);
       arguments.front() = *tool;
       arguments.push_back(program.folder / "main");

@@ -13,14 +13,17 @@ Rival Rival::reference(const Course& course, const Submission& submission) {
   if (!submission.exercise.task.split.empty()) return {};  // its ranks would crowd the GPUs
   if (!fs::exists(file) || fs::equivalent(file, submission.source.path())) return {};
   // Where its time sets a score, it runs exactly as the student's code does.
-  const Toolkit toolkit = submission.shared_gpu != nullptr ? submission.toolkit : with_quick_start(submission.toolkit, submission.exercise);
+  const Toolkit toolkit = submission.shared_gpu != nullptr
+                              ? submission.toolkit
+                              : with_quick_start(submission.toolkit, submission.exercise);
   return {"reference solution", submission, toolkit, file, submission.exercise.libraries};
 }
 
 Rival Rival::peer(const Course& course, const Submission& submission) {
   const std::optional<Peer>& named = submission.exercise.peer;
   if (!named || !named->ceiling.empty()) return {};
-  return {named->name, submission, submission.toolkit, course.peer_file(submission.exercise), named->libraries};
+  return {named->name, submission, submission.toolkit, course.peer_file(submission.exercise),
+          named->libraries};
 }
 
 Rival::Rival(std::string name, const Submission& submission, Toolkit toolkit, const fs::path& file,

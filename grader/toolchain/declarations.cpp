@@ -60,7 +60,8 @@ int nesting_of(Token token) {
 Tokens first_group(Tokens tokens) {
   std::size_t length = 0;
   for (int depth = 0; length < tokens.size();) {
-    if ((depth += nesting_of(tokens[length++])) <= 0) break;
+    depth += nesting_of(tokens[length++]);
+    if (depth <= 0) break;
   }
   return tokens.first(length);
 }

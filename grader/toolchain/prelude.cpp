@@ -80,15 +80,16 @@ std::vector<bool> Prelude::reached_from(std::string_view code) const {
 std::string Prelude::pruned_for(std::string_view code) const {
   const std::vector<bool> reached = reached_from(code);
   std::string pruned;
-  const char* copied = text_.data();
+  std::size_t copied = 0;
   for (std::size_t i = 0; i < declarations_.size(); ++i) {
     if (reached[i]) continue;
     const std::string_view unused = declarations_[i].text;
-    pruned.append(copied, unused.data());
+    const std::size_t start = unused.data() - text_.data();
+    pruned.append(text_, copied, start - copied);
     append_blanked(pruned, unused);
-    copied = unused.data() + unused.size();
+    copied = start + unused.size();
   }
-  return pruned.append(copied, text_.data() + text_.size());
+  return pruned.append(text_, copied);
 }
 
 }  // namespace pmpp
