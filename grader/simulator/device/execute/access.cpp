@@ -143,7 +143,7 @@ bool Request::next_part() {
         return true;
       }
     }
-    drop_invalid_lanes(region);
+    drop_invalid_lanes(region, lane);
   }
   return false;
 }
@@ -158,8 +158,8 @@ AccessProblem Request::problem_with(const Region& region, std::uint64_t address)
                                                          : AccessProblem::out_of_bounds;
 }
 
-void Request::drop_invalid_lanes(const Region& region) {
-  const AccessProblem problem = problem_with(region, addresses[first_lane(remaining_)]);
+void Request::drop_invalid_lanes(const Region& region, unsigned first) {
+  const AccessProblem problem = problem_with(region, addresses[first]);
   PerLane<std::int64_t> offsets{};
   LaneMask lanes = 0;
   for (const unsigned lane : EachLane{remaining_}) {

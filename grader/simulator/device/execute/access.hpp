@@ -84,7 +84,7 @@ class Request {
   [[nodiscard]] Site site(LaneMask lanes) const;
   [[nodiscard]] bool is_allowed(const Object& object) const;
   [[nodiscard]] AccessProblem problem_with(const Region& region, std::uint64_t address) const;
-  void drop_invalid_lanes(const Region& region);
+  void drop_invalid_lanes(const Region& region, unsigned first);
   [[nodiscard]] bool changes_memory(const Transfer& values) const;
 
   Warp& warp_;
