@@ -3,9 +3,10 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      ptx/*.cpp memory/*.cpp device/*.cpp instructions/*.cpp observers/*.cpp)
 add_library(pmpp_simulator_core STATIC ${core_sources})
 pmpp_join_by_folder(pmpp_simulator_core)
-# Each kind of number has its own `add` and `multiply`.
-pmpp_sources(instruction_sources instructions)
-set_source_files_properties(${instruction_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Each kind of number has its own `add` and `multiply`. And joined, the hot loops would take in
+# their slow paths.
+pmpp_sources(separate_sources instructions device/execute)
+set_source_files_properties(${separate_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pmpp_simulator_core PUBLIC pmpp_common PRIVATE pmpp::dw)
 # Registers are raw bytes viewed as many types, and PTX says exactly where rounding happens.
 target_compile_options(pmpp_simulator_core PRIVATE
