@@ -5,8 +5,8 @@ target_link_libraries(pmpp PRIVATE pmpp_grader pmpp_problems CLI11::CLI11)
 # Commands only parse and print, and CLI11 takes twice as long to compile with optimisation.
 target_compile_options(pmpp PRIVATE -O0)
 # Of several copies of a template the linker keeps the first, so the optimised ones go first.
-target_link_options(pmpp PRIVATE
-  "LINKER:--whole-archive,$<TARGET_FILE:pmpp_grader>,--no-whole-archive")
+target_link_options(pmpp PRIVATE LINKER:--whole-archive $<TARGET_FILE:pmpp_parts>
+  $<TARGET_FILE:pmpp_common> $<TARGET_FILE:pmpp_grader> LINKER:--no-whole-archive)
 
 pmpp_place(pmpp bin)
 add_dependencies(pmpp pmpp-sandbox pmpp-loopback pmpp-simulator pmpp-worker)

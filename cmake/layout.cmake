@@ -25,6 +25,16 @@ function(pmpp_join_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# Reads these headers once, for a target whose files cannot be joined.
+function(pmpp_precompile target)
+  target_precompile_headers(${target} PRIVATE ${ARGN})
+  # gcc then forgets where its own headers turn these false alarms off.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE
+      -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+  endif()
+endfunction()
+
 # Builds and installs a program or shared library into `folder`.
 function(pmpp_place target folder)
   set_target_properties(${target} PROPERTIES

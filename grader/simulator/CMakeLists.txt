@@ -7,6 +7,8 @@ pmpp_join_by_folder(pmpp_simulator_core)
 # their slow paths.
 pmpp_sources(separate_sources instructions device/execute)
 set_source_files_properties(${separate_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+pmpp_precompile(pmpp_simulator_core <algorithm> <cmath> <filesystem> <functional> <map> <memory>
+                <optional> <span> <string> <unordered_map> <vector> <fmt/core.h>)
 target_link_libraries(pmpp_simulator_core PUBLIC pmpp_common PRIVATE pmpp::dw)
 # Registers are raw bytes viewed as many types, and PTX says exactly where rounding happens.
 target_compile_options(pmpp_simulator_core PRIVATE
