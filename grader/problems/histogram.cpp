@@ -101,14 +101,18 @@ std::optional<Mistake> diagnose(const WrongResults& wrong) {
   // The general readings know zeros and garbage better.
   if (total == 0 || total > 1024 * n) return std::nullopt;
 
+  const auto keeps_only = [&](std::size_t kept) {
+    return wrong.follow(
+        [&](std::size_t bin) { return bin < kept ? wrong.expected[bin].value : 0; });
+  };
   for (std::size_t kept = 32; kept < bin_count; kept += 32) {
-    if (wrong.follow([&](std::size_t bin) { return bin < kept ? wrong.expected[bin].value : 0; })) {
-      return Mistake{"upper-bins-empty",
-                     "The first " + std::to_string(kept) +
-                         " bins are right, and all the others are 0. Which thread is meant to "
-                         "deliver the count of bin " +
-                         std::to_string(kept) + "?"};
-    }
+    if (!keeps_only(kept)) continue;
+    if (keeps_only(kept + 32)) return std::nullopt;  // too few values to tell where the bins end
+    return Mistake{"upper-bins-empty",
+                   "The first " + std::to_string(kept) +
+                       " bins are right, and all the others are 0. Which thread is meant to "
+                       "deliver the count of bin " +
+                       std::to_string(kept) + "?"};
   }
   if (total == n) return std::nullopt;
   const std::string fact = "Your counts add up to " + std::to_string(std::llround(total)) +

@@ -124,15 +124,18 @@ std::optional<Mistake> diagnose(const WrongResults& wrong) {
   }
   // Where the errors begin, rather than where they spread to.
   constexpr std::size_t smallest_tile = 4;
+  constexpr std::size_t telling = 3;
   std::size_t origins = 0;
   for (std::size_t i = 0; i < wrong.actual.size(); ++i) {
     if (scores[i] == pair.implied(scores, i / n, i % n)) continue;
-    const bool on_seam =
-        (i / n > 0 && i / n % smallest_tile == 0) || (i % n > 0 && i % n % smallest_tile == 0);
-    if (!on_seam || scores[i] < 0 || scores[i] > wrong.expected[i].value) return std::nullopt;
-    ++origins;
+    const auto is_seam = [](std::size_t index) { return index > 0 && index % smallest_tile == 0; };
+    const bool at_corner = is_seam(i / n) && is_seam(i % n);
+    if ((!is_seam(i / n) && !is_seam(i % n)) || scores[i] < 0 ||
+        scores[i] > wrong.expected[i].value)
+      return std::nullopt;
+    origins += at_corner ? telling : 1;  // few cells are corners, so one is no chance
   }
-  if (origins < 3) return std::nullopt;
+  if (origins < telling) return std::nullopt;
   return Mistake{"tile-borders",
                  "Scores first go wrong in rows or columns where a tile would begin, and are too "
                  "low there. A tile needs the row above it, the column to its left and the one "

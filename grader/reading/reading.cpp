@@ -116,7 +116,11 @@ class Search {
   void try_on_each(std::initializer_list<Reader> readers) {
     for (const Output* output : largest_first_) {
       if (output->input_count < telling_input && output != &largest()) continue;
+      // Where each case has one wrong element, it lies at the edge of a small one by chance.
+      const bool is_stray =
+          output != &largest() && output->wrong_count() == 1 && largest().wrong_count() == 1;
       for (const Reader reader : readers) {
+        if (is_stray && reader == read_edges) continue;
         if (output->is_exact || reader == read_problem) try_on(*output, reader);
       }
     }
@@ -166,6 +170,10 @@ Reading read(const Evidence& evidence) {
   // Before garbage: a copy that stops inside an element leaves that one half garbage.
   if (!search.largest().mistake) search.try_on_each({read_first_quarter});
   search.try_on(evidence.failures.front(), read_garbage);
+  // In a small case, a problem's formula may give nothing but zeros by chance.
+  if (const Output& largest = search.largest();
+      largest.is_exact && largest.actual.size() > 1 && !largest.mistake)
+    search.try_on(largest, read_zeros);
   search.try_on_each({read_problem});
   read_values(evidence, search);
   search.accept(read_squares(evidence));

@@ -42,6 +42,7 @@ bool is_split_by(const Evidence& evidence, const std::vector<std::size_t>& chose
                  std::int64_t tile) {
   int passes = 0;
   int failures = 0;
+  int lucky = 0;  // the terms that were dropped can add up to zero
   std::int64_t largest_pass = 0;
   std::int64_t smallest_failure = INT64_MAX;
   for (const auto& [sizes, passed] : evidence.cases) {
@@ -52,12 +53,16 @@ bool is_split_by(const Evidence& evidence, const std::vector<std::size_t>& chose
       largest = std::max(largest, sizes[which]);
     }
     if (largest < tile) continue;
-    if (round != passed) return false;
+    if (round && !passed) return false;
+    if (!round && passed) {
+      ++lucky;
+      continue;
+    }
     ++(passed ? passes : failures);
     largest_pass = std::max(largest_pass, passed ? largest : 0);
     smallest_failure = std::min(smallest_failure, passed ? INT64_MAX : largest);
   }
-  return passes >= 2 && failures >= 2 && smallest_failure < largest_pass;
+  return passes >= 2 && failures >= 2 && smallest_failure < largest_pass && lucky <= failures / 2;
 }
 
 Mistake describe_multiples(const Evidence& evidence, const std::vector<std::size_t>& chosen,

@@ -241,5 +241,15 @@ TEST_CASE("a problem's formula must explain the wrong values") {
   CHECK_FALSE(wrong.follow([](std::size_t i) { return i == 0 ? 0 : NAN; }));
 }
 
+TEST_CASE("zeros everywhere outweigh a formula that fits one small case") {
+  const auto zero = [](const auto&, std::size_t) { return 0.0; };
+  Output small = make_output({20}, zero);
+  small.mistake = Mistake{"by-chance", "It fits."};
+  Output large = make_output({200}, zero);
+  CHECK(read({.failures = {small, large}}).cause == "all-zeros");
+  large.mistake = small.mistake;
+  CHECK(read({.failures = {small, large}}).cause == "by-chance");
+}
+
 }  // namespace
 }  // namespace pmpp::reading

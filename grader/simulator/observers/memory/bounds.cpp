@@ -45,6 +45,7 @@ class BoundsCheck final : public MemoryCheck {
   void launch_end(const LaunchEvent& event, Outcome outcome) override {
     MemoryCheck::launch_end(event, outcome);
     rehearsal_failed_ = is_rehearsal_ && !accesses_.empty();
+    pool_dynamic_shared();
     std::multimap<std::uint64_t, const BadAccess*> by_block;
     for (const BadAccess& access : accesses_) by_block.emplace(access.block_number, &access);
     std::vector<Finding> findings;
@@ -103,6 +104,17 @@ class BoundsCheck final : public MemoryCheck {
     const std::uint64_t last = volume(launch_.block) - 1;
     entry.by_last_thread |=
         is_last_block && site.warp == last / warp_size && has_lane(site.lanes, last % warp_size);
+  }
+
+  /// Dynamic shared memory is carved into several arrays, and its size must cover the last of them.
+  void pool_dynamic_shared() {
+    for (BadAccess& one : accesses_) {
+      if (one.object == nullptr || one.object->kind != ObjectKind::dynamic_shared) continue;
+      for (const BadAccess& other : accesses_) {
+        if (other.object == one.object)
+          one.highest_end = std::max(one.highest_end, other.highest_end);
+      }
+    }
   }
 
   /// Whether an earlier finding covers it: one of an earlier launch, one about the undefined index
