@@ -161,6 +161,12 @@ void launch(const float* a, const float* b, float* c, int m, int n, int k, int s
   }
 }
 
+// A model of the time, in steps of k. A wave takes as long whether it is full or not, and storing a
+// slice and adding it in costs about 100 steps.
+int steps(int tiles, int wave, int k, int slices) {
+  return divide_up(tiles * slices, wave) * (k / slices + (slices > 1 ? 100 : 0));
+}
+
 extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
   int device, sms;
   cudaGetDevice(&device);
@@ -170,10 +176,24 @@ extern "C" void solve(const float* a, const float* b, float* c, int m, int n, in
 
   // Large tiles load less, but only pay if there are enough of them to keep every SM busy.
   if (2 * tiles(128) >= 3 * sms) {
-    // They run in waves of two to an SM. Slices fill a last wave that would be half empty.
-    int half_waves = divide_up(tiles(128), sms);
-    int slices = half_waves % 2 == 1 && k >= 2048 ? 2 : 1;
-    (aligned ? launch<128, 8, 16, true> : launch<128, 8, 8, false>)(a, b, c, m, n, k, slices);
+    // They run in waves of two to an SM. The rows that are left after the whole waves may be cut
+    // into slices, to fill their own waves better.
+    auto multiply = aligned ? launch<128, 8, 16, true> : launch<128, 8, 8, false>;
+    int wave = 2 * sms;
+    int across = divide_up(n, 128);
+    int top = min(m, tiles(128) / wave * wave / across * 128);
+    int above = top / 128 * across;
+    int slices = 1;
+    int least = steps(tiles(128), wave, k, 1);
+    for (int tried = 2; tried <= 8; ++tried) {
+      int time = steps(above, wave, k, 1) + steps(tiles(128) - above, wave, k, tried);
+      if (time >= least) continue;
+      least = time;
+      slices = tried;
+    }
+    if (slices == 1) top = m;
+    if (top > 0) multiply(a, b, c, top, n, k, 1);
+    if (top < m) multiply(a + top * k, b, c + top * n, m - top, n, k, slices);
   } else {
     int slices = max(1, min(divide_up(8 * sms, tiles(64)), min(k / 128, 4)));
     (aligned ? launch<64, 16, 4, true> : launch<64, 16, 4, false>)(a, b, c, m, n, k, slices);
