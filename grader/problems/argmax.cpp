@@ -1,4 +1,6 @@
 // *largest = the maximum of input[0..n), and *position = the lowest index that holds it
+#include <omp.h>
+
 #include "grader/problems/problem.hpp"
 
 namespace pmpp {
@@ -88,6 +90,16 @@ std::size_t first_maximum(std::span<const float> values) {
   return std::find(values.begin() + start, values.end(), most) - values.begin();
 }
 
+std::size_t first_maximum(std::span<const float> values, CpuRun& cpu) {
+  std::size_t best = 0;
+  cpu.for_range(values.size(), [&](std::size_t begin, std::size_t end) {
+    const std::size_t mine = begin + first_maximum(values.subspan(begin, end - begin));
+#pragma omp critical
+    if (values[mine] > values[best] || (values[mine] == values[best] && mine < best)) best = mine;
+  });
+  return best;
+}
+
 std::optional<Mistake> diagnose_largest(const WrongResults& wrong) {
   const double actual = wrong.actual[0];
   const double expected = wrong.expected[0].value;
@@ -126,7 +138,8 @@ std::optional<Mistake> diagnose_position(const WrongResults& wrong) {
 
 std::vector<Answer> answers(const Arguments& arguments) {
   const auto input = arguments.input<float>("input");
-  const std::size_t first = first_maximum(input);
+  CpuRun cpu(input.size() > (1 << 21) ? omp_get_max_threads() : 1, 1);
+  const std::size_t first = first_maximum(input, cpu);
   const Expected largest{input[first]};
   const Expected position{static_cast<double>(first)};
   return {{.output = "largest",
@@ -139,12 +152,7 @@ std::vector<Answer> answers(const Arguments& arguments) {
 
 void run_on_cpu(const Arguments& arguments, CpuRun& cpu) {
   const auto input = arguments.input<float>("input");
-  std::size_t best = 0;
-  cpu.for_range(input.size(), [&](std::size_t begin, std::size_t end) {
-    const std::size_t mine = begin + first_maximum(input.subspan(begin, end - begin));
-#pragma omp critical
-    if (input[mine] > input[best] || (input[mine] == input[best] && mine < best)) best = mine;
-  });
+  const std::size_t best = first_maximum(input, cpu);
   arguments.output<float>("largest")[0] = input[best];
   arguments.output<int>("position")[0] = static_cast<int>(best);
 }

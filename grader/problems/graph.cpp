@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "grader/problems/shuffle.hpp"
 
@@ -13,47 +14,66 @@ struct Edge {
   int other = 0;  // the same as `one` for no edge
 };
 
-// `edge_at(i, random)` is asked twice, to count and to fill, so that no list of edges is kept.
+constexpr int group_size = 8192;  // vertices whose lists fit a core's cache
+
+/// Edges from each of their ends, by the group of the vertex that they leave.
+using ByGroup = std::vector<std::vector<Edge>>;
+
+// The lists of one group's vertices, one after another. Notes each one's length in `degrees`.
+std::vector<int> list_neighbours(const std::vector<ByGroup>& drawn, int group,
+                                 std::span<int> degrees) {
+  const auto for_each_edge = [&](auto visit) {
+    for (const ByGroup& part : drawn) {
+      for (const Edge edge : part[group]) visit(edge.one % group_size, edge.other);
+    }
+  };
+  std::vector<int> ends(group_size + 1);
+  for_each_edge([&](int from, int) { ++ends[from + 1]; });
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<int> lists(ends.back());
+  for_each_edge([&](int from, int to) { lists[ends[from]++] = to; });
+
+  int kept = 0;
+  for (std::size_t vertex = 0; vertex < degrees.size(); ++vertex) {
+    int* first = lists.data() + (vertex == 0 ? 0 : ends[vertex - 1]);
+    std::sort(first, lists.data() + ends[vertex]);
+    degrees[vertex] = std::unique(first, lists.data() + ends[vertex]) - first;
+    for (int i = 0; i < degrees[vertex]; ++i) lists[kept++] = first[i];
+  }
+  lists.resize(kept);
+  return lists;
+}
+
 template <class EdgeAt>
 Graph connect(int vertices, int edges, std::uint64_t seed, EdgeAt edge_at) {
-  const bool parallel = edges > (1 << 18);
-  const auto for_each_end = [&](auto visit) {
-#pragma omp parallel for if (parallel)
-    for (int i = 0; i < edges; ++i) {
+  const int parts = edges > (1 << 18) ? 32 : 1;
+  const int groups = (vertices + group_size - 1) / group_size;
+  std::vector<ByGroup> drawn(parts, ByGroup(groups));
+#pragma omp parallel for if (parts > 1)
+  for (int part = 0; part < parts; ++part) {
+    for (int i = part; i < edges; i += parts) {
       Random random(Random(seed + i).bits());
       const Edge edge = edge_at(i, random);
       if (edge.one == edge.other) continue;
-      visit(edge.one, edge.other);
-      visit(edge.other, edge.one);
+      drawn[part][edge.one / group_size].push_back(edge);
+      drawn[part][edge.other / group_size].push_back({edge.other, edge.one});
     }
-  };
-  const auto take_next = [](int& counter) {
-    int before = 0;
-#pragma omp atomic capture
-    before = counter++;
-    return before;
-  };
-
-  std::vector<int> starts(vertices + 1);
-  for_each_end([&](int from, int) { take_next(starts[from + 1]); });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<int> ends = starts;
-  std::vector<int> all(starts.back());
-  for_each_end([&](int from, int to) { all[take_next(ends[from])] = to; });
-
-#pragma omp parallel for schedule(dynamic, 1024) if (parallel)
-  for (int vertex = 0; vertex < vertices; ++vertex) {
-    int* first = all.data() + starts[vertex];
-    std::sort(first, all.data() + ends[vertex]);
-    ends[vertex] = std::unique(first, all.data() + ends[vertex]) - all.data();
   }
-  Graph graph{{0}};
-  graph.neighbours.reserve(all.size());
-  for (int vertex = 0; vertex < vertices; ++vertex) {
-    graph.neighbours.insert(graph.neighbours.end(), all.begin() + starts[vertex],
-                            all.begin() + ends[vertex]);
-    graph.starts.push_back(graph.neighbours.size());
+
+  Graph graph{std::vector<int>(vertices + 1)};
+  std::vector<std::vector<int>> lists(groups);
+#pragma omp parallel for schedule(dynamic) if (parts > 1)
+  for (int group = 0; group < groups; ++group) {
+    const int first = group * group_size;
+    lists[group] = list_neighbours(
+        drawn, group,
+        std::span(graph.starts).subspan(first + 1, std::min(group_size, vertices - first)));
+    for (ByGroup& part : drawn) part[group] = std::vector<Edge>();  // frees it
   }
+  std::partial_sum(graph.starts.begin(), graph.starts.end(), graph.starts.begin());
+  graph.neighbours.reserve(graph.starts.back());
+  for (const std::vector<int>& list : lists)
+    graph.neighbours.insert(graph.neighbours.end(), list.begin(), list.end());
   return graph;
 }
 

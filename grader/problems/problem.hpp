@@ -201,10 +201,10 @@ struct WrongResults {
   bool follow(const std::function<double(std::size_t index)>& formula) const;
 };
 
-/// What one output must hold.
+/// What one output must hold. Its functions may be called from several threads at once.
 struct Answer {
   std::string output;
-  /// The element at a flat index, computed in double precision. Called from several threads.
+  /// The element at a flat index, computed in double precision.
   std::function<Expected(std::size_t index)> at;
   /// How many leading elements count, if not all of them.
   std::size_t count = SIZE_MAX;

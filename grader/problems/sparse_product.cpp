@@ -46,7 +46,7 @@ Pattern draw_pattern(const Shape& shape, Random& random) {
   const int rows = pattern.rows();
   const std::int64_t width = shape.sizes[1];
   const std::uint64_t seed = random.bits();
-#pragma omp parallel for schedule(dynamic, 4096) if (rows > (1 << 16))
+#pragma omp parallel for schedule(dynamic, 4096) if (pattern.is_large())
   for (int row = 0; row < rows; ++row) {
     Random source(Random(seed + row).bits());
     const std::int64_t length = pattern.length(row);

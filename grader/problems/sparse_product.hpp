@@ -12,6 +12,7 @@ struct Pattern {
   std::vector<int> columns;
 
   int rows() const { return static_cast<int>(row_starts.size()) - 1; }
+  bool is_large() const { return rows() > (1 << 16); }  // enough to share among cores
   int length(int row) const { return row_starts[row + 1] - row_starts[row]; }
 };
 

@@ -24,6 +24,7 @@ void generate(const Shape& shape, CaseBuilder& arguments) {
       shuffled_indices(is_sorted(shape) ? 0 : nonzeros, arguments.generator());
   const auto rows = arguments.fixed<int>("rows", {nonzeros});
   const auto columns = arguments.fixed<int>("columns", {nonzeros});
+#pragma omp parallel for if (pattern.is_large())
   for (int row = 0; row < pattern.rows(); ++row) {
     for (int i = pattern.row_starts[row]; i < pattern.row_starts[row + 1]; ++i) {
       const int place = places.empty() ? i : places[i];

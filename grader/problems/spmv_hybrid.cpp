@@ -21,25 +21,27 @@ void generate(const Shape& shape, CaseBuilder& arguments) {
   // Just wide enough for every row of a regular matrix.
   const int width = std::ceil(1.25 * pattern.columns.size() / m) + 1;
   const auto ell_columns = arguments.fixed<int>("ell_columns", {width, m});
-  std::vector<int> coo_rows;
-  std::vector<int> coo_columns;
+  std::vector<int> before(m + 1);  // how many entries overflow the rows above
+  for (int row = 0; row < m; ++row)
+    before[row + 1] = before[row] + std::max(pattern.length(row) - width, 0);
+  arguments.scalar("width", width);
+  arguments.scalar("overflow", before.back());
+  const int count = std::max(before.back(), 1);  // no argument can be an empty array
+  const auto coo_rows = arguments.fixed<int>("coo_rows", {count});
+  const auto coo_columns = arguments.fixed<int>("coo_columns", {count});
+  coo_rows[0] = coo_columns[0] = 0;
+#pragma omp parallel for schedule(dynamic, 4096) if (pattern.is_large())
   for (int row = 0; row < m; ++row) {
     const int* columns = pattern.columns.data() + pattern.row_starts[row];
     for (int slot = 0; slot < width; ++slot)
       ell_columns[slot * m + row] = slot < pattern.length(row) ? columns[slot] : padding;
     for (int slot = width; slot < pattern.length(row); ++slot) {
-      coo_rows.push_back(row);
-      coo_columns.push_back(columns[slot]);
+      coo_rows[before[row] + slot - width] = row;
+      coo_columns[before[row] + slot - width] = columns[slot];
     }
   }
-  arguments.scalar("width", width);
-  arguments.scalar<int>("overflow", coo_rows.size());
-  // No argument can be an empty array.
-  if (coo_rows.empty()) coo_rows = coo_columns = {0};
-  add_indices(arguments, "coo_rows", coo_rows);
-  add_indices(arguments, "coo_columns", coo_columns);
   add_values(shape, arguments, "ell_values", {width, m});
-  add_values(shape, arguments, "coo_values", {std::ssize(coo_rows)});
+  add_values(shape, arguments, "coo_values", {count});
   add_vectors(shape, arguments);
 }
 

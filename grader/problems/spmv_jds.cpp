@@ -29,6 +29,7 @@ void generate(const Shape& shape, CaseBuilder& arguments) {
     starts[diagonal + 1] = starts[diagonal] + rows;
   }
   const auto columns = arguments.fixed<int>("columns", {nonzeros});
+#pragma omp parallel for schedule(dynamic, 1024) if (pattern.is_large())
   for (int rank = 0; rank < pattern.rows(); ++rank) {
     const int row = order[rank];
     for (int diagonal = 0; diagonal < pattern.length(row); ++diagonal)
