@@ -13,6 +13,7 @@ namespace pmpp {
 namespace {
 
 constexpr double longest_run_seconds = 0.5;
+constexpr double repeating_seconds = 0.15;
 
 struct Timed {
   double seconds;  // for the whole job
@@ -23,11 +24,13 @@ struct Timed {
 Timed time_computation(CpuApplication& application, int threads) {
   CpuRun probe(threads, 1.0 / 256);
   const double whole_seconds = application.compute(probe) / probe.share();
+  // A job that cannot be sliced has just run whole.
+  if (probe.share() == 1 && whole_seconds > repeating_seconds) return {whole_seconds, 1};
   const double share = whole_seconds <= longest_run_seconds ? 1 : 0.2 / whole_seconds;
 
   Timed best{INFINITY, share};
   const Stopwatch clock;
-  for (int repeat = 0; repeat < 3 && clock.seconds() < 0.15; ++repeat) {
+  for (int repeat = 0; repeat < 3 && clock.seconds() < repeating_seconds; ++repeat) {
     CpuRun run(threads, share);
     const double seconds = application.compute(run);
     best = {std::min(best.seconds, seconds / run.share()), run.share()};

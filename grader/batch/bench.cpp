@@ -80,9 +80,9 @@ Result Bench::check(const Part& part, const fs::path& file, Seat& seat, CaseStor
                        .seed = plan_.seed_of(part),
                        .time_limit_seconds = plan_.assignment.time_limit_seconds,
                        .timed = timed,
-                       .judge_stub = true};
-  options.batch = {&toolkit, &cases, &at.share, &seat.worker,
-                   plan_.overrides.waivers(part.exercise())};
+                       .judge_stub = true,
+                       .cases = &cases};
+  options.batch = {&toolkit, &at.share, &seat.worker, plan_.overrides.waivers(part.exercise())};
   try {
     return pmpp::check(plan_.course, part.exercise(), file, options);
   } catch (const UsageError& unreadable) {

@@ -6,7 +6,7 @@
 #include <atomic>
 #include <future>
 
-#include "grader/course/own_problems.hpp"
+#include "grader/course/shared_cases.hpp"
 #include "grader/support/host.hpp"
 #include "grader/support/text.hpp"
 
@@ -16,15 +16,10 @@ namespace {
 /// What all checks of one exercise share. It goes when the last of them is done.
 class Group {
  public:
-  Group(const Plan& plan, const Part& part) : plan_(plan), part_(part) {}
+  Group(const Plan& plan, const Part& part)
+      : plan_(plan), part_(part), cases_(plan.course, part.exercise(), plan.seed_of(part)) {}
 
-  CaseStore& cases() {
-    const std::lock_guard lock(making_);
-    if (cases_) return *cases_;
-    task_ = with_problem(plan_.course, part_.exercise()).task;
-    cases_.emplace(task_, plan_.seed_of(part_), plan_.course.golden_folder(*task_.problem));
-    return *cases_;
-  }
+  CaseStore& cases() { return cases_.get(); }
 
   void note_pass() { has_passed_ = true; }
 
@@ -52,9 +47,7 @@ class Group {
  private:
   const Plan& plan_;
   const Part& part_;
-  std::mutex making_;
-  Task task_;
-  std::optional<CaseStore> cases_;
+  SharedCases cases_;
   std::mutex vouching_;
   std::atomic<bool> has_passed_ = false;
   std::optional<Error> fault_;
@@ -124,7 +117,7 @@ double bytes_of_cases(const Plan& plan, const Part& part) {
 // The items come by exercise. The whole class goes through as many exercises at a time as there is
 // memory for the cases of.
 std::vector<Visit> plan_visits(const Plan& plan, const std::vector<Item*>& items, bool by_student) {
-  const double most_bytes = by_student ? std::min(8e9, available_memory_bytes() / 4.0) : 0;
+  const double most_bytes = std::min(8e9, available_memory_bytes() / 4.0);
   std::vector<Visit> visits;
   std::map<const Student*, std::size_t> open_visits;
   std::shared_ptr<Group> group;
@@ -132,9 +125,9 @@ std::vector<Visit> plan_visits(const Plan& plan, const std::vector<Item*>& items
   for (std::size_t i = 0; i < items.size(); ++i) {
     if (i == 0 || items[i - 1]->part != items[i]->part) {
       group = std::make_shared<Group>(plan, *items[i]->part);
-      const double own = by_student ? bytes_of_cases(plan, *items[i]->part) : 1;
+      const double own = by_student ? bytes_of_cases(plan, *items[i]->part) : 0;
       bytes += own;
-      if (bytes > most_bytes) {
+      if (!by_student || bytes > most_bytes) {
         open_visits.clear();
         bytes = own;
       }

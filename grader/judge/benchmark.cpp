@@ -15,6 +15,7 @@ constexpr std::size_t steady_samples = 7;
 constexpr std::size_t most_samples = 25;
 constexpr double steady_error = 0.01;
 constexpr double sampling_seconds = 0.5;
+constexpr double brief_seconds = 5e-3;
 
 bool wants_more(const std::vector<double>& samples, const Stopwatch& clock) {
   if (samples.size() < least_samples) return true;
@@ -25,20 +26,27 @@ bool wants_more(const std::vector<double>& samples, const Stopwatch& clock) {
 }
 
 // They take turns, so that a clock that drifts favours nobody.
-bool sample(Trial& trial, Rival& reference, Rival& peer, const PreparedCase& prepared,
+bool sample(const Submission& submission, Trial& trial, Rival& reference, Rival& peer,
             const Case& planned, Performance& performance) {
+  const PreparedCase& prepared = submission.cases.get(planned);
   reference.warm_up(prepared);
   peer.warm_up(prepared);
   // Another case may have run since this one did, so that the pool is cold again.
-  if (!trial.time_again(planned)) return false;
+  const std::optional<double> first = trial.time_again(planned);
+  if (!first) return false;
+  // Host code is slow after another process's turn, and a library has much more of it.
+  const bool all_rehearse = submission.exercise.peer && *first < brief_seconds;
 
   std::vector<double> samples;
   for (const Stopwatch clock; wants_more(samples, clock);) {
+    if (all_rehearse && !trial.time_again(planned, false)) break;
     const std::optional<double> seconds = trial.time_again(planned);
     if (!seconds) break;
     samples.push_back(*seconds);
-    reference.take_turn(prepared, *seconds, *trial.session());
-    peer.take_turn(prepared, *seconds, *trial.session());
+    for (Rival* rival : {&reference, &peer}) {
+      if (all_rehearse) rival->rehearse(prepared);
+      rival->take_turn(prepared, *seconds, *trial.session());
+    }
   }
   if (samples.empty() || !trial.outcome().is_clean()) return false;
   performance.gpu = spread_of(samples);
@@ -72,21 +80,14 @@ worker::Transfers transfers_of(Session& session, const Task& task, const Instanc
 
 std::vector<const Case*> benchmark_cases(const CaseStore& store,
                                          const std::vector<CaseOutcome>& outcomes) {
-  std::vector<const Case*> chosen;
+  std::vector<const Case*> passed;
   const Case* largest = nullptr;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     if (outcomes[i].status != CaseOutcome::Status::passed) continue;
-    const Case* planned = &store.cases()[i];
+    const Case* planned = passed.emplace_back(&store.cases()[i]);
     if (largest == nullptr || planned->effort() >= largest->effort()) largest = planned;
-    if (planned->tier != Tier::large) continue;
-    const auto rung_below = std::ranges::find(
-        chosen, planned->shape.variant, [](const Case* earlier) { return earlier->shape.variant; });
-    if (rung_below == chosen.end()) {
-      chosen.push_back(planned);
-    } else {
-      *rung_below = planned;
-    }
   }
+  std::vector<const Case*> chosen = top_rungs(passed);
   if (chosen.empty() && largest != nullptr) chosen.push_back(largest);
   return chosen;
 }
@@ -99,8 +100,7 @@ std::vector<Performance> run_benchmark(const Submission& submission, Trial& tria
     Performance performance{
         .case_name = planned->name, .work = planned->work, .solve_copies = task.host_pointers};
     std::optional<GpuTurn> turn(std::in_place, submission.toolkit, true);
-    if (!sample(trial, reference, peer, submission.cases.get(*planned), *planned, performance))
-      break;
+    if (!sample(submission, trial, reference, peer, *planned, performance)) break;
     Session* session = trial.session();
     if (session == nullptr) break;
     performance.gpu_name = session->worker().gpu.name;
@@ -130,7 +130,7 @@ std::vector<Performance> time_smaller_sizes(const Submission& submission, Trial&
                             .ceilings = timed.ceilings};
     Rival nobody;
     const GpuTurn turn(submission.toolkit, true);
-    if (!sample(trial, nobody, peer, submission.cases.get(*planned), *planned, performance)) break;
+    if (!sample(submission, trial, nobody, peer, *planned, performance)) break;
     add_ceiling(submission.exercise.peer, performance);
     if (Session* session = trial.session(); session != nullptr && !task.host_pointers)
       performance.transfers = transfers_of(*session, task, submission.cases.get(*planned).instance);

@@ -85,6 +85,7 @@ class Check {
     const Submission& submission = submission_.emplace(prepared_->submit(*source_));
     contest_.run(course_, submission, options_);
     judge(course_, submission, options_, contest_, result);
+    if (contest_.rivals) contest_.rivals->dismiss();
     if (cache) cache->keep(result);
   }
 

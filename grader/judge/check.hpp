@@ -15,7 +15,7 @@ class GpuShare;
 /// What the checks of a whole class share.
 struct BatchSetting {
   const Toolkit* toolkit = nullptr;
-  CaseStore* cases = nullptr;
+
   GpuShare* gpu = nullptr;
   /// A pass leaves its GPU worker here, for the same student's next file.
   std::optional<StartedWorker>* spare_worker = nullptr;
@@ -37,6 +37,7 @@ struct CheckOptions {
   Tier last_tier = Tier::large;
   bool show_planted_bug = false;  // whether an untouched `fix-` stub gets its findings too
   Reuse reuse = Reuse::none;
+  CaseStore* cases = nullptr;  // if several checks of the exercise share them
   std::optional<BatchSetting> batch;
 
   /// If set, the check gets ready first, and reads the file once this has said true. It waits for

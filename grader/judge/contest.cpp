@@ -4,6 +4,7 @@
 
 #include "grader/judge/gpu_turn.hpp"
 #include "grader/judge/miscompilation.hpp"
+#include "grader/support/host.hpp"
 
 namespace pmpp {
 namespace {
@@ -28,10 +29,10 @@ void run_on_gpu(const Submission& submission, Tier last, Contestant& gpu) {
 void retry_in_new_worker(const Submission& submission, const EarlyBuild& early, Tier last,
                          Contestant& gpu, const Contestant& simulator) {
   if (!gpu.trial || !gpu.has_used_worker || gpu.trial->outcome().is_clean()) return;
-  const auto is_proof = [](const Finding& finding) {
-    return finding.severity == Severity::error && !needs_gpu_to_confirm(finding);
-  };
-  if (simulator.trial && std::ranges::any_of(simulator.trial->outcome().findings, is_proof)) return;
+
+  if (simulator.trial &&
+      std::ranges::any_of(simulator.trial->outcome().findings, is_proof_without_gpu))
+    return;
   gpu.trial.reset();
   gpu.room.reset();
   gpu = enter_gpu(submission, early);
@@ -42,7 +43,7 @@ void retry_in_new_worker(const Submission& submission, const EarlyBuild& early, 
 bool retry_unoptimised(const Submission& submission, Tier last, Contestant& gpu,
                        const Contestant& simulator) {
   if (!gpu.trial || !may_be_miscompiled(*gpu.trial, simulator)) return false;
-  Contestant again = enter_gpu(submission, {}, false);
+  Contestant again = enter_gpu(submission, {}, {}, false);
   run_on_gpu(submission, last, again);
   if (!again.trial || !again.trial->outcome().is_clean()) return false;
   gpu = std::move(again);
@@ -51,9 +52,11 @@ bool retry_unoptimised(const Submission& submission, Tier last, Contestant& gpu,
 
 }  // namespace
 
-bool needs_gpu_to_confirm(const Finding& finding) {
-  return finding.kind == "wrong-output" || finding.kind == "launch" || finding.kind == "crash" ||
-         (finding.kind == "timeout" && finding.cause != "deadlock");
+bool is_proof_without_gpu(const Finding& finding) {
+  const bool shows_on_gpu = finding.kind == "wrong-output" || finding.kind == "launch" ||
+                            finding.kind == "crash" ||
+                            (finding.kind == "timeout" && finding.cause != "deadlock");
+  return finding.severity == Severity::error && !shows_on_gpu;
 }
 
 void Contest::run(const Course& course, const Submission& submission, const CheckOptions& options) {
@@ -61,15 +64,26 @@ void Contest::run(const Course& course, const Submission& submission, const Chec
   const EarlyBuild early = gpu_wanted ? begin_joint_build(submission) : EarlyBuild();
   auto examining = std::async(std::launch::async, enter_simulator, std::cref(submission), early);
 
-  if (gpu_wanted) gpu = enter_gpu(submission, early);
+  // Starting the rivals holds up a verdict that someone may be waiting for, and takes memory.
+  const auto may_work_ahead = [&](std::uint64_t free_bytes) {
+    return options.timed && !options.on_pass &&
+           fits_with_room_to_spare(largest_case(submission), free_bytes);
+  };
+  const auto while_building = [&](StartedWorker& worker, const Wait& is_built) {
+    const bool is_one_of_many = options.cases != nullptr;
+    if (is_one_of_many || worker.gpu.is_exclusive || !has_spare_cores() || is_built(0)) return;
+    if (may_work_ahead(worker.gpu.free_bytes)) rivals.emplace(course, submission);
+    const GpuTurn turn(submission.toolkit, false);
+    upload_ahead(worker, submission.cases, large_cases(submission.cases), is_built);
+  };
+  if (gpu_wanted) gpu = enter_gpu(submission, early, while_building);
   if (options.device == DeviceChoice::gpu && gpu.obstacle) throw Error(*gpu.obstacle);
   std::optional<GpuTurn> turn;
   if (gpu.trial) turn.emplace(submission.toolkit, false);
   run_on_gpu(submission, std::min(options.last_tier, Tier::counted), gpu);
-  // Starting them holds up a verdict that someone may be waiting for, and takes memory.
-  if (gpu.trial && gpu.trial->outcome().is_clean() && options.timed && !options.on_pass &&
-      fits_with_room_to_spare(largest_case(submission), gpu.free_bytes)) {
-    rivals.emplace(course, submission);
+  if (gpu.trial && gpu.trial->outcome().is_clean() && may_work_ahead(gpu.free_bytes)) {
+    if (!rivals) rivals.emplace(course, submission);
+    rivals->start_peer();
   }
   run_on_gpu(submission, options.last_tier, gpu);
   simulator = examining.get();

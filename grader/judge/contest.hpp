@@ -16,8 +16,9 @@ struct Contest {
   void run(const Course& course, const Submission& submission, const CheckOptions& options);
 };
 
-/// A GPU would show such a failure too. If it does not, the simulator may just differ from it: in
-/// speed, in last bits, or in what it says of the device.
-bool needs_gpu_to_confirm(const Finding& finding);
+/// Whether the simulator's finding fails a file that passes on a GPU. Where the GPU would have
+/// shown it too, the simulator may just differ: in speed, in last bits, or in what it says of the
+/// device.
+bool is_proof_without_gpu(const Finding& finding);
 
 }  // namespace pmpp

@@ -63,7 +63,8 @@ EarlyBuild begin_joint_build(const Submission& submission) {
 std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
                                                          int minimum_capability,
                                                          std::optional<StartedWorker> spare,
-                                                         EarlyBuild early) {
+                                                         EarlyBuild early,
+                                                         const Meanwhile& meanwhile) {
   const auto build_for = [&](int capability) {
     if (early.capability == capability) return;
     early = {capability, false, std::async(std::launch::async, [&request, capability] {
@@ -81,18 +82,24 @@ std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& re
                             minimum_capability / 10.0, started.gpu.name, capability / 10.0));
   }
   build_for(capability);
+  if (meanwhile) {
+    meanwhile(started, [&](int milliseconds) {
+      return early.modules.wait_for(std::chrono::milliseconds(milliseconds)) ==
+             std::future_status::ready;
+    });
+  }
   return {std::move(started), early.modules.get().gpu};
 }
 
 Contestant enter_gpu(const Submission& submission, const EarlyBuild& early,
-                     bool optimise_machine_code) {
+                     const Meanwhile& meanwhile, bool optimise_machine_code) {
   try {
     ModuleRequest request = module_request(submission, submission.source);
     request.optimise_machine_code = optimise_machine_code;
     std::optional<StartedWorker> spare;
     if (submission.spare_worker != nullptr) spare.swap(*submission.spare_worker);
-    auto [started, module] =
-        start_and_build(request, submission.exercise.minimum_capability, std::move(spare), early);
+    auto [started, module] = start_and_build(request, submission.exercise.minimum_capability,
+                                             std::move(spare), early, meanwhile);
     return enter(submission, DeviceKind::gpu, std::move(started), std::move(module));
   } catch (const Error& error) {
     return {.obstacle = error};

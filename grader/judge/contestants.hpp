@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "grader/judge/trial.hpp"
+#include "grader/judge/upload_ahead.hpp"
 
 // Building a submission and starting its worker, side by side.
 namespace pmpp {
@@ -36,16 +37,20 @@ struct EarlyBuild {
 /// One for the simulator too, if that is likely to work.
 EarlyBuild begin_joint_build(const Submission& submission);
 
+/// Work for a GPU worker whose module is still being built.
+using Meanwhile = std::function<void(StartedWorker& worker, const Wait& is_built)>;
+
 /// Starts a GPU worker, unless the spare one will do, while the module builds. Throws an Error if
 /// there is no GPU that will do.
 std::pair<StartedWorker, ExerciseModule> start_and_build(const ModuleRequest& request,
                                                          int minimum_capability,
                                                          std::optional<StartedWorker> spare = {},
-                                                         EarlyBuild early = {});
+                                                         EarlyBuild early = {},
+                                                         const Meanwhile& meanwhile = {});
 
 /// No case has run yet.
 Contestant enter_gpu(const Submission& submission, const EarlyBuild& early = {},
-                     bool optimise_machine_code = true);
+                     const Meanwhile& meanwhile = {}, bool optimise_machine_code = true);
 /// The cases that the simulator examines have run. If a joint build fails, so does this.
 Contestant enter_simulator(const Submission& submission, const EarlyBuild& early = {});
 

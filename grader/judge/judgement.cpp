@@ -34,11 +34,8 @@ void add_examination(const Contestant& simulator, bool has_more_ranks, Result& r
   std::vector<Finding> findings = simulator.trial->outcome().findings;
   result.not_examined = simulator.trial->outcome().obstacle;
   const auto is_error = [](const Finding& finding) { return finding.severity == Severity::error; };
-  const auto is_proof = [&](const Finding& finding) {
-    return is_error(finding) && (has_more_ranks || !needs_gpu_to_confirm(finding));
-  };
-  if (has_error(findings) && !has_error(result.findings) &&
-      std::ranges::none_of(findings, is_proof)) {
+  if (has_error(findings) && !has_error(result.findings) && !has_more_ranks &&
+      std::ranges::none_of(findings, is_proof_without_gpu)) {
     result.not_examined = Error("On the simulator, unlike on your GPU: " +
                                     std::ranges::find_if(findings, is_error)->message,
                                 "`--device sim` shows more.");

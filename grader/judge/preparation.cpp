@@ -2,6 +2,7 @@
 
 #include "grader/course/own_problems.hpp"
 #include "grader/judge/contestants.hpp"
+#include "grader/judge/upload_ahead.hpp"
 
 namespace pmpp {
 
@@ -9,16 +10,17 @@ Preparation::Preparation(const Course& course, const Exercise& exercise,
                          const CheckOptions& options)
     : options_(options),
       exercise_(with_problem(course, exercise)),
-      cases_(options.batch ? *options.batch->cases
-                           : own_cases_.emplace(exercise_.task, options.seed,
-                                                course.golden_folder(*exercise.task.problem))),
+      cases_(options.cases != nullptr
+                 ? *options.cases
+                 : own_cases_.emplace(exercise_.task, options.seed,
+                                      course.golden_folder(*exercise.task.problem))),
       toolkit_(options.batch ? *options.batch->toolkit : find_toolkit()) {
   if (!options.timed) toolkit_ = with_quick_start(toolkit_, exercise_);
 }
 
 void Preparation::make_cases() {
   const bool gpu_likely = options_.device != DeviceChoice::simulator && has_gpu_driver();
-  if (own_cases_)
+  if (!options_.batch)
     cases_.prepare_ahead(std::min(options_.last_tier, gpu_likely ? Tier::large : Tier::medium));
 }
 
@@ -27,13 +29,7 @@ void Preparation::use_idle_time() {
   if (options_.device == DeviceChoice::simulator || !exercise_.task.split.empty()) return;
   spare_worker_ = start_gpu_worker(toolkit_);
   if (spare_worker_->gpu.is_exclusive) return spare_worker_.reset();
-  for (const Case& planned : cases_.cases()) {
-    if (planned.tier != Tier::large || exercise_.task.host_pointers) continue;
-    if (!fits_with_room_to_spare(planned, spare_worker_->gpu.free_bytes) ||
-        options_.wait_for_save(0))
-      return;
-    upload_ahead(*spare_worker_, cases_.get(planned).instance);
-  }
+  upload_ahead(*spare_worker_, cases_, large_cases(cases_), options_.wait_for_save);
 }
 
 Submission Preparation::submit(const StudentSource& source) {

@@ -1,9 +1,12 @@
 #include "grader/judge/result_bytes.hpp"
 
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "grader/findings/json.hpp"
 #include "grader/support/hash.hpp"
+#include "grader/support/text.hpp"
 
 namespace pmpp {
 namespace {
@@ -31,6 +34,10 @@ PMPP_MEMBERS(Comparison, name, seconds, ratio, witnessed_ratio)
 PMPP_MEMBERS(Performance, case_name, work, host, gpu_name, estimated, gpu, transfers, solve_copies,
              ceilings, reference, peer, peer_missing, slowdown)
 PMPP_MEMBERS(SourceLine, file, line, text)
+PMPP_MEMBERS(LineCounts, where, counts)
+PMPP_MEMBERS(AccessSample, where, space, kind, variable, size, positions, cost, ideal)
+PMPP_MEMBERS(LaunchRecord, name, symbol, grid, block, shared_bytes, counts, lines, arguments,
+             samples)
 PMPP_MEMBERS(Operation, kind, name, amount, stream, rank, where, after, start, end)
 PMPP_MEMBERS(Schedule, case_name, measured, length, operations)
 PMPP_MEMBERS(Step, place, name, bytes, runs, seconds)
@@ -58,6 +65,11 @@ Json pack(T& value) {
     if (value) json.push_back(pack(*value));
   } else if constexpr (Vector<T>) {
     for (auto& element : value) json.push_back(pack(element));
+  } else if constexpr (std::same_as<T, Counts>) {
+    // A result can hold tens of thousands, and one string is far quicker to read than an object.
+    std::string text;
+    for (const auto& [name, count] : value) text += fmt::format("{} {} ", name, count);
+    json = text;
   } else {
     json = value;
   }
@@ -75,6 +87,10 @@ void unpack(const Json& json, T& value) {
     if (!json.empty()) unpack(json.at(0), value.emplace());
   } else if constexpr (Vector<T>) {
     for (const Json& element : json) unpack(element, value.emplace_back());
+  } else if constexpr (std::same_as<T, Counts>) {
+    const auto words = split(json.get_ref<const std::string&>(), ' ');
+    for (std::size_t i = 0; i + 1 < words.size(); i += 2)
+      value.emplace_hint(value.end(), words[i], leading_number(words[i + 1]));
   } else {
     json.get_to(value);
   }

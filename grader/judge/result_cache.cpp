@@ -12,6 +12,7 @@
 #include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
+#include "grader/toolchain/libraries.hpp"
 
 namespace pmpp {
 namespace {
@@ -31,7 +32,7 @@ std::string machine_state() {
   return join({parts.begin(), parts.end()}, "\n");
 }
 
-bool may_differ_next_time(const Result& result) {
+bool may_differ_next_time(const Result& result, bool is_simulable) {
   const bool on_gpu = result.device == DeviceKind::gpu;
   const auto rests_on_limits = [](const Finding& finding) {
     return finding.kind == "timeout" || finding.kind == "crash";
@@ -44,7 +45,7 @@ bool may_differ_next_time(const Result& result) {
     return !timed.cautions().empty() || !timed.peer_missing.empty();
   };
   return result.obstacle || (result.no_gpu && has_gpu_driver()) ||
-         (on_gpu && !result.not_timed.empty()) || result.not_examined ||
+         (on_gpu && !result.not_timed.empty()) || (result.not_examined && is_simulable) ||
          std::ranges::any_of(result.findings, rests_on_limits) ||
          std::ranges::any_of(result.cases, was_left_out) ||
          std::ranges::any_of(result.performance, is_doubtful);
@@ -67,7 +68,8 @@ std::string course_state(const Course& course, const Exercise& exercise) {
 }
 
 ResultCache::ResultCache(const Course& course, const Exercise& exercise, const Toolkit& toolkit,
-                         const StudentSource& source, const CheckOptions& options) {
+                         const StudentSource& source, const CheckOptions& options)
+    : is_simulable_(gpu_only(exercise.libraries).empty()) {
   // A result names files as seen from the current folder.
   const std::string request =
       fmt::format("{} {} {} {} {} {} {} {}", exercise.id, static_cast<int>(options.device),
@@ -93,7 +95,7 @@ void ResultCache::forget() const {
 }
 
 void ResultCache::keep(const Result& result) const {
-  if (result.files.empty() || may_differ_next_time(result)) return;
+  if (result.files.empty() || may_differ_next_time(result, is_simulable_)) return;
   try {
     write_file(file_, key_ + to_bytes(result));
   } catch (const Error&) {

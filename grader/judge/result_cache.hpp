@@ -20,6 +20,7 @@ class ResultCache {
   void keep(const Result& result) const;
 
  private:
+  bool is_simulable_;
   fs::path file_;
   std::string key_;
 };

@@ -45,16 +45,19 @@ Rival::Rival(std::string name, const Submission& submission, Toolkit toolkit, co
     const auto unusable =
         check_loaded(task, source, session_->load(module.library(), std::nullopt));
     if (unusable) throw Error(unusable->message);
-    // Most often the last case is the one that is timed.
-    const Case& last = submission.cases.cases().back();
-    if (last.tier == Tier::large && !task.host_pointers &&
-        fits_with_room_to_spare(last, session_->worker().gpu.free_bytes)) {
-      upload_ahead(session_->worker(), submission.cases.get(last).instance);
-    }
   } catch (const Error& error) {
     drop_out(error.what());
   } catch (const worker::Stopped&) {
     drop_out("It crashed while it was being loaded.");
+  }
+}
+
+void Rival::load_inputs(CaseStore& cases, const Wait& is_dismissed) {
+  if (!session_) return;
+  try {
+    upload_ahead(session_->worker(), cases, top_rungs(large_cases(cases)), is_dismissed);
+  } catch (const Error& error) {
+    drop_out(error.what());
   }
 }
 

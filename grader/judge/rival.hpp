@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "grader/judge/trial.hpp"
+#include "grader/judge/upload_ahead.hpp"
 
 namespace pmpp {
 
@@ -16,8 +17,13 @@ class Rival {
   static Rival reference(const Course& course, const Submission& submission);
   static Rival peer(const Course& course, const Submission& submission);
 
+  /// Gets the inputs that are likely to be timed, unless it is dismissed first.
+  void load_inputs(CaseStore& cases, const Wait& is_dismissed);
+
   /// Begins a case, and checks that this rival's answer to it is right.
   void warm_up(const PreparedCase& prepared);
+  /// A call that is not counted.
+  void rehearse(const PreparedCase& prepared) { call(prepared, false); }
   void take_turn(const PreparedCase& prepared, double student_seconds, const Session& student);
 
   std::optional<Comparison> comparison() const;

@@ -95,14 +95,6 @@ bool read_part(worker::Client& client, const CallPlan& plan, std::size_t rank, b
 
 }  // namespace
 
-void upload_ahead(StartedWorker& worker, const Instance& instance) {
-  std::vector<int> descriptors;
-  for (const ArgumentData& argument : instance.arguments()) {
-    if (argument.is_array_input()) descriptors.push_back(argument.contents.descriptor());
-  }
-  worker.client->ask<worker::Done>(worker::Upload{}, {}, descriptors);
-}
-
 std::uint64_t device_allowance(double case_bytes) {
   return gigabyte + static_cast<std::uint64_t>(8 * case_bytes);
 }
@@ -174,8 +166,8 @@ std::optional<Mismatch> Session::compare(const PreparedCase& prepared, const Att
                                          const worker::Limits& limits) {
   const Instance& instance = prepared.instance;
   const bool tabulated = prepared.expectation && attempt.plan.window == instance.first_window();
-  const Expectation expectation =
-      tabulated ? *prepared.expectation : Expectation(task_, instance, attempt.plan.window);
+  const auto for_window = tabulated ? nullptr : prepared.expect(attempt.plan.window);
+  const Expectation& expectation = tabulated ? *prepared.expectation : *for_window;
   const bool whole =
       tabulated || std::ranges::any_of(expectation.answers(), [](const Answer& answer) {
         return answer.property != nullptr;

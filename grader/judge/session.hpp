@@ -80,9 +80,6 @@ class Session {
   double last_call_seconds_ = 0;
 };
 
-/// Copies the inputs to the GPU, where they stay for whenever the case runs.
-void upload_ahead(StartedWorker& worker, const Instance& instance);
-
 /// What a student may allocate on the GPU in a case that moves this many bytes.
 std::uint64_t device_allowance(double case_bytes);
 

@@ -25,16 +25,39 @@ std::string slowdown_of(const Course& course, const Submission& submission,
 Rivals::Rivals(const Course& course, const Submission& submission)
     : course_(course),
       submission_(submission),
-      reference_(std::async(std::launch::async, Rival::reference, std::cref(course),
-                            std::cref(submission))),
-      peer_(std::async(std::launch::async, Rival::peer, std::cref(course), std::cref(submission))) {
+      reference_busy_(start(reference_, Rival::reference)) {}
+
+std::future<void> Rivals::start(Rival& rival, Rival (*make)(const Course&, const Submission&)) {
+  return std::async(std::launch::async, [this, &rival, make] {
+    rival = make(course_, submission_);
+    rival.load_inputs(submission_.cases, [this](int milliseconds) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+      return is_dismissed_.load();
+    });
+  });
+}
+
+void Rivals::start_peer() {
+  if (!peer_busy_.valid()) peer_busy_ = start(peer_, Rival::peer);
+}
+
+// A process takes a tenth of a second to let go of a GPU.
+void Rivals::dismiss() {
+  is_dismissed_ = true;
+  const auto leave = [](Rival* rival, std::future<void> before) {
+    if (before.valid()) before.wait();
+    *rival = {};
+  };
+  reference_busy_ = std::async(std::launch::async, leave, &reference_, std::move(reference_busy_));
+  peer_busy_ = std::async(std::launch::async, leave, &peer_, std::move(peer_busy_));
 }
 
 void Rivals::time_beside(Trial& trial, bool each_size, Result& result) {
-  Rival reference = reference_.get();
-  Rival peer = peer_.get();
+  start_peer();
+  reference_busy_.get();
+  peer_busy_.get();
   try {
-    result.performance = run_benchmark(submission_, trial, reference, peer);
+    result.performance = run_benchmark(submission_, trial, reference_, peer_);
     if (result.performance.empty()) result.not_timed = "There is not enough free GPU memory.";
     if (submission_.exercise.timeline && !result.performance.empty() &&
         trial.outcome().is_clean()) {
@@ -44,15 +67,12 @@ void Rivals::time_beside(Trial& trial, bool each_size, Result& result) {
       timed.slowdown = slowdown_of(course_, submission_, timed);
     if (each_size && !result.performance.empty())
       result.smaller_sizes =
-          time_smaller_sizes(submission_, trial, peer, result.performance.front());
+          time_smaller_sizes(submission_, trial, peer_, result.performance.front());
   } catch (const Error& error) {
     result.not_timed = error.what();
   } catch (const worker::Stopped&) {
     result.not_timed = "The worker stopped while the copies were being timed.";
   }
-  // A process takes a tenth of a second to let go of a GPU.
-  for (Rival* rival : {&reference, &peer})
-    leaving_.push_back(std::async(std::launch::async, [](Rival) {}, std::move(*rival)));
 }
 
 void estimate_times(const Submission& submission, const Trial& trial, const CheckOptions& options,

@@ -284,6 +284,8 @@ void Trial::run_case(const Case& planned) {
     }
     if (!clean) return;
     cost = std::min(cost, simulated() ? made->simulation.instructions : made->report.seconds);
+    most_host_visible_bytes_ =
+        std::max(most_host_visible_bytes_, made->activity.host_visible_bytes);
     costs_of(planned).printing.record(planned.effort(), made->output.bytes);
     if (largest_passed_ == nullptr || planned.work.bytes >= largest_passed_->work.bytes) {
       largest_passed_ = &planned;
@@ -351,10 +353,11 @@ std::vector<std::string> Trial::draw_pictures(const fs::path& folder) {
   return save_pictures(submission_.cases.get(*planned), picture_results_, folder);
 }
 
-std::optional<double> Trial::time_again(const Case& planned) {
+std::optional<double> Trial::time_again(const Case& planned, bool compare) {
   CallPlan plan = plan_call(planned, static_cast<int>(random_.integer(0, 1)));
   plan.window = submission_.cases.get(planned).instance.draw_window(random_);
   plan.timed = true;
+  plan.compare = compare;
   const std::optional<Attempt> made = attempt(planned, plan);
   const bool clean = made && judge(planned, *made);
   report_wrong_output();

@@ -65,7 +65,7 @@ class Trial {
   /// After the last case: fails an answer that was computed on the host.
   void require_gpu_work();
   /// One more call of a case that has passed, on new data. Empty if it went wrong.
-  std::optional<double> time_again(const Case& planned);
+  std::optional<double> time_again(const Case& planned, bool compare = true);
   /// The same, with the time of each kernel and copy.
   std::optional<Schedule> trace(const Case& planned);
   /// Saves the pictures of an image exercise, after a pass or a wrong output, and names the files.
@@ -95,6 +95,8 @@ class Trial {
   void run_case(const Case& planned);
   void keep_wrong_call(const Case& planned, const Attempt& wrong);
   void investigate(const Case& planned, const Attempt& wrong);
+  bool is_right_without_launches(const Case& planned);
+  bool is_right_without_library(const Case& planned);
   void look_beyond_one_warp();
   void report_wrong_output();
   void add_finding(Finding finding, const Case* planned);
@@ -118,6 +120,7 @@ class Trial {
   std::vector<std::string> picture_results_;
   const Case* largest_passed_ = nullptr;
   worker::Activity largest_activity_;
+  std::uint64_t most_host_visible_bytes_ = 0;  // of any call, since the memory may be kept
   Outcome outcome_;
 };
 

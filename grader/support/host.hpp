@@ -19,6 +19,10 @@ std::uint64_t available_memory_bytes();
 
 /// The cores that this process may run on.
 int usable_cores();
+/// Whether some are left while one file is being compiled.
+inline bool has_spare_cores() {
+  return usable_cores() >= 8;
+}
 
 /// Differs between machines that share a home folder.
 std::string host_identity();

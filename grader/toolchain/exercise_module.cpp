@@ -44,6 +44,9 @@ Flags operator+(Flags flags, const Flags& more) {
   return flags;
 }
 
+// They let a finding name the line of a CUDA call. Builds with the same ones share their preludes.
+constexpr const char* host_flags = "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls";
+
 // -Bsymbolic binds the file's own names to its own definitions, as they would be in a program.
 Flags shared_object_flags(const std::string& source) {
   return {source,
@@ -55,7 +58,7 @@ Flags shared_object_flags(const std::string& source) {
           "-cudart=none",
           "-cudadevrt=none",
           "--no-device-link",
-          "-Xcompiler=-fPIC",
+          host_flags,
           "-Xlinker=-Bsymbolic"};
 }
 
@@ -73,12 +76,10 @@ Recipe wrapper_recipe(const ModuleRequest& request, Flags& include_flags) {
   return recipe;
 }
 
-// The host flags let a finding name the line of a CUDA call. ptxas runs for the limits that it
-// enforces and the registers that it counts.
+// ptxas runs for the limits that it enforces and the registers that it counts.
 Flags examinable_flags(const Toolkit& toolkit, int capability) {
-  return shared_object_flags(wrapper_name) + Flags{toolkit.code_for(capability), "--keep",
-                                                   "-Xptxas=-v",
-                                                   "-Xcompiler=-g1,-fno-optimize-sibling-calls"};
+  return shared_object_flags(wrapper_name) +
+         Flags{toolkit.code_for(capability), "--keep", "-Xptxas=-v"};
 }
 
 Flags ptx_flags(const char* detail, const char* output) {
@@ -115,6 +116,12 @@ ExerciseModule build_for_gpu(const ModuleRequest& request, int capability) {
   recipe.commands = {shared_object_flags(wrapper_name) + includes + libraries.compile +
                      libraries.link + Flags{request.toolkit.code_for(capability), "-Xptxas=-v"}};
   if (!request.optimise_machine_code) recipe.commands.front().emplace_back("-Xptxas=-O0");
+  if (!request.idle_functions.empty())
+    recipe.files[wrapper_name] += "extern \"C\" long __pmpp_idle() { return 0; }\n";
+  // --wrap leaves alone what the file itself defines under such a name.
+  for (const std::string& name : request.idle_functions)
+    recipe.commands.front().push_back(
+        fmt::format("-Xlinker=--wrap={0},--defsym=__wrap_{0}=__pmpp_idle", name));
   // Kernels call into NVSHMEM's own device code, and nvcc links that only if there is a runtime.
   // The worker's definitions still come before the runtime's.
   if (std::ranges::count(request.libraries, "nvshmem") > 0) {
@@ -123,6 +130,25 @@ ExerciseModule build_for_gpu(const ModuleRequest& request, int capability) {
     *std::ranges::find(command, "-cudart=none") = "-cudart=shared";
   }
   return {build(request.toolkit, recipe)};
+}
+
+ExerciseModule build_without_library(ModuleRequest request, int capability,
+                                     const ExerciseModule& built) {
+  const auto is_library_function = [&](std::string_view name) {
+    const auto is_plain = [](unsigned char letter) {
+      return std::isalnum(letter) != 0 || letter == '_';
+    };
+    return std::ranges::all_of(name, is_plain) &&
+           std::ranges::any_of(request.libraries, [&](const std::string& library) {
+             return name.starts_with(library);
+           });
+  };
+  // A shared object holds the name of each function that it calls, between zeros.
+  const std::string image = read_file(built.library());
+  for (const std::string_view name : split(image, '\0')) {
+    if (is_library_function(name)) request.idle_functions.emplace(name);
+  }
+  return build_for_gpu(request, capability);
 }
 
 ExerciseModule build_for_simulator(const ModuleRequest& request) {
@@ -156,7 +182,7 @@ JointModules build_for_both(const ModuleRequest& request, int capability) {
   Flags includes;
   Recipe recipe = wrapper_recipe(request, includes);
   recipe.commands = {examinable_flags(request.toolkit, capability) + includes,
-                     ptx_flags("-lineinfo", "simulated.ptx") + Flags{"-O3"} + includes,
+                     ptx_flags("-lineinfo", "simulated.ptx") + Flags{"-O3", host_flags} + includes,
                      ptx_flags("-G", "debug.ptx") + includes};
   recipe.outputs.insert(recipe.outputs.end(), {"module.ptx", "simulated.ptx", "debug.ptx"});
   const Build built = build(request.toolkit, recipe);

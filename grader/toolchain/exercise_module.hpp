@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,14 @@ struct ModuleRequest {
   const StudentSource& source;
   std::vector<std::string> parameter_types;  // that `solve` must have
   std::vector<std::string> libraries;
+  std::set<std::string> idle_functions;  // the module's calls of these do nothing, and give 0
   bool optimise_machine_code = true;
 };
 
 ExerciseModule build_for_gpu(const ModuleRequest& request, int capability);
+/// Like `built`, but its calls of the exercise's libraries do nothing.
+ExerciseModule build_without_library(ModuleRequest request, int capability,
+                                     const ExerciseModule& built);
 /// Always for compute_80, so that counts do not depend on the student's GPU.
 ExerciseModule build_for_simulator(const ModuleRequest& request);
 

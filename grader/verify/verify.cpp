@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-#include "grader/course/own_problems.hpp"
+#include "grader/course/shared_cases.hpp"
 #include "grader/judge/miscompilation.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/libraries.hpp"
@@ -20,6 +20,7 @@ using Status = Claim::Status;
 
 struct Job {
   const Exercise* exercise;
+  std::shared_ptr<SharedCases> cases;  // they go with the exercise's last job
   SampleAnswer answer;
 };
 
@@ -79,6 +80,7 @@ Claim try_answer(const Course& course, const Job& job, CheckOptions options, Dev
     const TemporaryFolder folder;
     const fs::path file = folder.path() / (job.exercise->id + ".cu");
     write_file(file, job.answer.source);
+    options.cases = &job.cases->get();
     claim.result = check(course, *job.exercise, file, options);
     claim.complaint = complaint_about(job.answer, *claim.result, !needs_gpu && !job.answer.only_on);
   } catch (const std::exception& error) {
@@ -97,13 +99,16 @@ Claim plan_jobs(const Course& course, const Exercise& exercise, std::uint64_t se
                 std::vector<Job>& jobs) {
   try {
     const Exercise whole = with_problem(course, exercise);
+    const auto cases = std::make_shared<SharedCases>(course, exercise, seed);
     jobs.push_back({&exercise,
+                    cases,
                     {.title = "solution",
                      .right = true,
                      .source = read_file(course.solution_file(exercise))}});
-    jobs.push_back({&exercise, {.title = "stub", .source = read_file(course.stub_file(exercise))}});
+    jobs.push_back(
+        {&exercise, cases, {.title = "stub", .source = read_file(course.stub_file(exercise))}});
     const std::vector<SampleAnswer> answers = read_answers(course, exercise);
-    for (const SampleAnswer& answer : answers) jobs.push_back({&exercise, answer});
+    for (const SampleAnswer& answer : answers) jobs.push_back({&exercise, cases, answer});
     std::vector<std::string> gaps = find_gaps(course, whole, answers);
     if (has_own_problem(course, exercise))
       std::ranges::move(try_cpu_version(whole.task, seed), std::back_inserter(gaps));
@@ -150,7 +155,8 @@ void verify(const Course& course, const std::vector<const Exercise*>& exercises,
   for (int i = 0; i < options.jobs; ++i) {
     threads.emplace_back([&] {
       for (std::size_t mine = next++; mine < jobs.size(); mine = next++) {
-        const Claim claim = try_answer(course, jobs[mine], check_options, device);
+        const Job job = std::move(jobs[mine]);
+        const Claim claim = try_answer(course, job, check_options, device);
         const std::lock_guard lock(reporting);
         on_claim(claim);
       }

@@ -1,10 +1,12 @@
 #include "grader/worker/child/array_argument.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "grader/support/clock.hpp"
 #include "grader/worker/child/guarded_buffer.hpp"
+#include "grader/worker/child/share_out.hpp"
 #include "grader/worker/child/support_kernels.hpp"
 
 namespace pmpp::worker {
@@ -12,7 +14,11 @@ namespace {
 
 std::optional<std::uint64_t> host_difference(const std::byte* a, const std::byte* b,
                                              std::size_t bytes) {
-  if (std::memcmp(a, b, bytes) == 0) return std::nullopt;
+  std::atomic<bool> differ = false;
+  share_out(bytes, threads_for(bytes), [&](int, std::size_t begin, std::size_t end) {
+    if (std::memcmp(a + begin, b + begin, end - begin) != 0) differ = true;
+  });
+  if (!differ) return std::nullopt;
   return std::mismatch(a, a + bytes, b).first - a;
 }
 
@@ -58,7 +64,7 @@ class GuardedArray : public ArrayArgument {
         buffer_(bytes(), setup_.pinned ? cuda::Place::pinned : place) {}
 
   virtual const std::byte* original() const = 0;
-  virtual void copy(void* destination, const void* source, std::size_t count) const = 0;
+  virtual void copy(std::byte* destination, const std::byte* source, std::size_t count) const = 0;
   virtual std::optional<std::uint64_t> find_difference(const std::byte* expected) const = 0;
 
   GuardedBuffer buffer_;
@@ -70,8 +76,10 @@ class HostArray final : public GuardedArray {
 
  private:
   const std::byte* original() const override { return setup_.contents.data(); }
-  void copy(void* destination, const void* source, std::size_t count) const override {
-    std::memcpy(destination, source, count);
+  void copy(std::byte* destination, const std::byte* source, std::size_t count) const override {
+    share_out(count, threads_for(count), [&](int, std::size_t begin, std::size_t end) {
+      std::memcpy(destination + begin, source + begin, end - begin);
+    });
   }
   std::optional<std::uint64_t> find_difference(const std::byte* expected) const override {
     return host_difference(buffer_.data(), expected, bytes());
@@ -116,7 +124,7 @@ class DeviceArray final : public GuardedArray {
   }
 
   const std::byte* original() const override { return uploaded_->data(); }
-  void copy(void* destination, const void* source, std::size_t count) const override {
+  void copy(std::byte* destination, const std::byte* source, std::size_t count) const override {
     cuda::copy(destination, source, count);
   }
   std::optional<std::uint64_t> find_difference(const std::byte* expected) const override {

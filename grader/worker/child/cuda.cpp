@@ -1,10 +1,13 @@
 #include "grader/worker/child/cuda.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
 #include "grader/support/error.hpp"
+#include "grader/worker/child/share_out.hpp"
 
 namespace pmpp::worker::cuda {
 namespace {
@@ -108,8 +111,12 @@ Memory::Memory(std::size_t bytes, Place place) : place_(place) {
     check(call(place == Place::pinned ? "cudaMallocHost" : "cudaMalloc", &data_, bytes));
     return;
   }
-  data_ = static_cast<std::byte*>(std::aligned_alloc(256, (bytes / 256 + 1) * 256));
+  constexpr std::size_t huge_page_bytes = 2 << 20;
+  const std::size_t alignment = bytes > 4 * huge_page_bytes ? huge_page_bytes : 256;
+  data_ =
+      static_cast<std::byte*>(std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment));
   if (data_ == nullptr) throw Error("out of memory");
+  if (alignment == huge_page_bytes) madvise(data_, bytes, MADV_HUGEPAGE);  // far faster to fill
 }
 
 Memory& Memory::operator=(Memory&& other) noexcept {
@@ -128,7 +135,9 @@ Memory::~Memory() {
 
 void Memory::fill(std::size_t offset, std::size_t bytes, unsigned char value) const {
   if (on_host()) {
-    std::memset(data_ + offset, value, bytes);
+    share_out(bytes, threads_for(bytes), [&](int, std::size_t begin, std::size_t end) {
+      std::memset(data_ + offset + begin, value, end - begin);
+    });
   } else {
     check(call("cudaMemset", data_ + offset, int{value}, bytes));
   }

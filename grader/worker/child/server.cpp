@@ -196,7 +196,12 @@ Reply Server::handle(const MeasureTransfers& /*request*/) {
 }
 
 Reply Server::handle(const Upload& /*request*/) {
-  for (Descriptor& contents : descriptors_) uploads_.keep(std::move(contents));
+  try {
+    for (Descriptor& contents : descriptors_) uploads_.keep(std::move(contents));
+  } catch (const Error&) {
+    cuda::call("cudaGetLastError");  // or the student's first call would be blamed
+    throw;
+  }
   return Done{};
 }
 

@@ -3,35 +3,26 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <future>
-
 #include "grader/support/error.hpp"
-#include "grader/support/host.hpp"
+#include "grader/worker/child/share_out.hpp"
 
 namespace pmpp::worker {
 namespace {
 
 constexpr std::size_t piece_bytes = 2 << 20;
-constexpr int most_threads = 8;
 
 // cudaMemcpy would pass it through pinned memory too, but on one core, and map every page first.
-void copy_in_pieces(std::byte* destination, const SharedMemory& contents, bool has_cores) {
-  const int threads = has_cores ? std::min(most_threads, usable_cores()) : 1;
+void copy_in_pieces(std::byte* destination, const SharedMemory& contents, int threads) {
   static const cuda::Memory pinned(most_threads * piece_bytes, cuda::Place::pinned);
-  const auto copy_share = [&](int thread) {
+  share_out(contents.size(), threads, [&](int thread, std::size_t begin, std::size_t end) {
     cuda::use_chosen_gpu();
     std::byte* piece = pinned.data() + thread * piece_bytes;
-    for (std::size_t at = thread * piece_bytes; at < contents.size(); at += threads * piece_bytes) {
-      const ssize_t bytes = std::min(piece_bytes, contents.size() - at);
+    for (std::size_t at = begin; at < end; at += piece_bytes) {
+      const ssize_t bytes = std::min(piece_bytes, end - at);
       if (pread(contents.descriptor(), piece, bytes, at) != bytes) throw_errno("read an argument");
       cuda::copy(destination + at, piece, bytes);
     }
-  };
-  std::vector<std::future<void>> copying;
-  copying.reserve(threads);
-  for (int thread = 0; thread < threads; ++thread)
-    copying.push_back(std::async(std::launch::async, copy_share, thread));
-  for (std::future<void>& share : copying) share.get();
+  });
 }
 
 ino_t inode_of(const SharedMemory& contents) {
@@ -49,7 +40,7 @@ Uploads::Copy Uploads::copy_of(const SharedMemory& contents) const {
   if (contents.size() < most_threads * piece_bytes) {
     cuda::copy(copy->data(), contents.data(), contents.size());
   } else {
-    copy_in_pieces(copy->data(), contents, has_cores);
+    copy_in_pieces(copy->data(), contents, has_cores ? threads_for(contents.size()) : 1);
   }
   return copy;
 }
