@@ -15,7 +15,6 @@ class GpuShare;
 /// What the checks of a whole class share.
 struct BatchSetting {
   const Toolkit* toolkit = nullptr;
-
   GpuShare* gpu = nullptr;
   /// A pass leaves its GPU worker here, for the same student's next file.
   std::optional<StartedWorker>* spare_worker = nullptr;

@@ -29,7 +29,6 @@ void run_on_gpu(const Submission& submission, Tier last, Contestant& gpu) {
 void retry_in_new_worker(const Submission& submission, const EarlyBuild& early, Tier last,
                          Contestant& gpu, const Contestant& simulator) {
   if (!gpu.trial || !gpu.has_used_worker || gpu.trial->outcome().is_clean()) return;
-
   if (simulator.trial &&
       std::ranges::any_of(simulator.trial->outcome().findings, is_proof_without_gpu))
     return;
