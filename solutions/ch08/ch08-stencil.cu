@@ -1,23 +1,19 @@
 // A seven-point stencil, coarsened along z. A thread keeps its column in registers, and finds the
 // neighbours within a plane in the cache, where the rest of its block has just put them.
 
-constexpr int COLUMN = 8;
-constexpr int BLOCK_WIDTH = 64;
-constexpr int BLOCK_HEIGHT = 4;
-constexpr int THREADS = BLOCK_WIDTH * BLOCK_HEIGHT;
+constexpr int COLUMN = 6;
+constexpr int THREADS = 512;
 
-// Being content with four blocks to an SM leaves a register for every load. Otherwise the compiler
-// saves registers by waiting for some loads before it issues the next.
-__global__ void __launch_bounds__(THREADS, 4)
+__global__ void __launch_bounds__(THREADS)
     sweep(const float* __restrict__ input, float* __restrict__ output, int width, int height,
           int depth, float w0, float wx, float wy, float wz) {
-  int x = blockIdx.x * blockDim.x + threadIdx.x;
-  int y = blockIdx.y * blockDim.y + threadIdx.y;
-  int first = blockIdx.z * COLUMN;
-  if (x >= width || y >= height) return;
-
+  // A block runs on from the end of one row into the next, so no width leaves lanes idle.
   int plane = width * height;
-  int place = y * width + x;
+  int place = blockIdx.x * THREADS + threadIdx.x;
+  if (place >= plane) return;
+  int x = place % width;
+  int y = place / width;
+  int first = blockIdx.y * COLUMN;
 
   // With no branch among the loads, they can all be on their way at once. So where a neighbour is
   // missing, the thread reads a point that does exist, and later ignores it.
@@ -51,8 +47,6 @@ __global__ void __launch_bounds__(THREADS, 4)
 
 extern "C" void solve(const float* input, float* output, int width, int height, int depth, float w0,
                       float wx, float wy, float wz) {
-  dim3 threads(BLOCK_WIDTH, BLOCK_HEIGHT);
-  dim3 blocks((width + threads.x - 1) / threads.x, (height + threads.y - 1) / threads.y,
-              (depth + COLUMN - 1) / COLUMN);
-  sweep<<<blocks, threads>>>(input, output, width, height, depth, w0, wx, wy, wz);
+  dim3 blocks((width * height + THREADS - 1) / THREADS, (depth + COLUMN - 1) / COLUMN);
+  sweep<<<blocks, THREADS>>>(input, output, width, height, depth, w0, wx, wy, wz);
 }
