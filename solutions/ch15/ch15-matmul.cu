@@ -4,28 +4,24 @@
 constexpr int ROWS = 8;
 constexpr int PAD = 4;  // spreads the transposing stores over the banks
 
-// Zeros stand for what lies outside the matrix. ALIGNED promises a width that is a multiple of 4.
-template <bool ALIGNED>
-__device__ float4 load_quad(const float* matrix, int height, int width, int row, int column) {
-  float4 quad = {};
-  if (row >= height || column >= width) return quad;
-  const float* first = matrix + (row * width + column);
-  if (ALIGNED) return *reinterpret_cast<const float4*>(first);
-  quad.x = first[0];
-  if (column + 1 < width) quad.y = first[1];
-  if (column + 2 < width) quad.z = first[2];
-  if (column + 3 < width) quad.w = first[3];
-  return quad;
+// Loads those of the four that exist. ALIGNED promises all or none, at a multiple of 16 bytes.
+template <bool ALIGNED, class Exists>
+__device__ void load_quad(float4& quad, const float* first, Exists exists) {
+  if (ALIGNED) {
+    if (exists(0)) quad = *reinterpret_cast<const float4*>(first);
+    return;
+  }
+  if (exists(0)) quad.x = first[0];
+  if (exists(1)) quad.y = first[1];
+  if (exists(2)) quad.z = first[2];
+  if (exists(3)) quad.w = first[3];
 }
 
-template <bool ALIGNED>
+// A vector store would tie the sums to the same banks of registers as the values of b, and slow
+// down every multiply-add.
 __device__ void store_quad(float* matrix, int height, int width, int row, int column, float4 quad) {
   if (row >= height || column >= width) return;
   float* first = matrix + (row * width + column);
-  if (ALIGNED) {
-    *reinterpret_cast<float4*>(first) = quad;
-    return;
-  }
   first[0] = quad.x;
   if (column + 1 < width) first[1] = quad.y;
   if (column + 2 < width) first[2] = quad.z;
@@ -45,33 +41,58 @@ __device__ void read_values(const float* row, int thread, float (&values)[COUNT]
   }
 }
 
-// A block computes TILE x TILE outputs, and a phase covers DEPTH of k. A thread computes ROWS x
-// COLUMNS outputs, as 4 x 4 squares that are spread evenly over the tile. Slice blockIdx.z covers
-// `span` of k, and has an output of its own.
+// Blocks run in waves, and a wave that is partly empty takes as long as a full one. So only the
+// tiles of the full waves get a block each. The phases of the other tiles are laid end to end, and
+// each block of one last wave takes an equal share of them, which may reach into a second tile.
+struct Plan {
+  int across;  // tiles in a row of c
+  int phases;  // of one tile
+  int whole;   // tiles that have a block of their own
+  int split;   // the other tiles
+  int share;   // phases
+
+  // From one part to the next the block goes up, or the tile, or both. So no two get one number.
+  __device__ int part(int block, int tile) const { return (block - whole) + (tile - whole); }
+  __device__ int block_at(int phase) const { return whole + (phase - whole * phases) / share; }
+  __device__ int start_of(int block) const {
+    if (block < whole) return block * phases;
+    return whole * phases + min((block - whole) * share, split * phases);
+  }
+};
+
+// A tile has TILE x TILE outputs, and a phase covers DEPTH of k. A thread computes ROWS x COLUMNS
+// outputs, as 4 x 4 squares that are spread evenly over the tile. This sums from `begin` up to
+// `end` of k, and stores the result in c or, if that is not null, in `part`.
 template <int TILE, int DEPTH, int COLUMNS, bool ALIGNED>
-__global__ void __launch_bounds__(TILE / ROWS * TILE / COLUMNS, 256 / TILE)
-    matmul(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c, int m,
-           int n, int k, int span) {
+__device__ void multiply_tile(const float* a, const float* b, float* c, float* part, int m, int n,
+                              int k, int top, int left, int begin, int end) {
   constexpr int DOWN = TILE / ROWS;
   constexpr int ACROSS = TILE / COLUMNS;
   constexpr int THREADS = DOWN * ACROSS;
   constexpr int FETCHES = TILE * DEPTH / 4 / THREADS;           // quads of each tile for one thread
   __shared__ __align__(16) float a_tile[2][DEPTH][TILE + PAD];  // transposed
   __shared__ __align__(16) float b_tile[2][DEPTH][TILE];
-  int top = blockIdx.y * TILE;
-  int left = blockIdx.x * TILE;
   int tx = threadIdx.x % ACROSS;
   int ty = threadIdx.x / ACROSS;
 
-  // The next tiles wait here on their way from global to shared memory.
-  float4 a_next[FETCHES];
-  float4 b_next[FETCHES];
-  auto fetch = [&](int start) {
+  // The next tiles wait here on their way from global to shared memory. Zeros stay where they hang
+  // over the edge. The phase that k leaves partial comes first, so that no other need check for it.
+  float4 a_next[FETCHES] = {};
+  float4 b_next[FETCHES] = {};
+  const float* a_at[FETCHES];
+  const float* b_at[FETCHES];
+  auto fetch = [&](bool is_first) {
 #pragma unroll
     for (int i = 0; i < FETCHES; ++i) {
       unsigned offset = 4 * (i * THREADS + threadIdx.x);
-      a_next[i] = load_quad<ALIGNED>(a, m, k, top + offset / DEPTH, start + offset % DEPTH);
-      b_next[i] = load_quad<ALIGNED>(b, k, n, start + offset / TILE, left + offset % TILE);
+      int a_row = top + offset / DEPTH, a_column = begin + offset % DEPTH;
+      int b_row = begin + offset / TILE, b_column = left + offset % TILE;
+      a_at[i] = is_first ? a + (a_row * k + a_column) : a_at[i] + DEPTH;
+      b_at[i] = is_first ? b + (b_row * n + b_column) : b_at[i] + DEPTH * n;
+      load_quad<ALIGNED>(a_next[i], a_at[i],
+                         [&](int j) { return a_row < m && (!is_first || a_column + j >= 0); });
+      load_quad<ALIGNED>(b_next[i], b_at[i],
+                         [&](int j) { return b_column + j < n && (!is_first || b_row >= 0); });
     }
   };
   auto store = [&](int buffer) {
@@ -94,77 +115,114 @@ __global__ void __launch_bounds__(TILE / ROWS * TILE / COLUMNS, 256 / TILE)
     read_values<TILE>(b_tile[buffer][step], tx, b_values[step % 2]);
   };
 
-  int begin = blockIdx.z * span;
-  int end = min(k, begin + span);
-  fetch(begin);
+  fetch(true);
   store(0);
   __syncthreads();  // The first tiles are full.
+  if (begin + DEPTH < end) fetch(false);
   read(0, 0);
 
   float sums[ROWS][COLUMNS] = {};
   int now = 0;
   for (int start = begin; start < end; start += DEPTH) {
-    fetch(start + DEPTH);  // After the last phase, that goes unused.
 #pragma unroll
     for (int step = 0; step < DEPTH; ++step) {
       if (step == DEPTH - 1) {
         now = 1 - now;
         store(now);
         __syncthreads();  // One buffer is full, and everybody has finished with the other.
+        // At the top of the loop, the compiler might put these loads off until they are needed.
+        if (start + 2 * DEPTH < end) fetch(false);
       }
       read(now, (step + 1) % DEPTH);
 #pragma unroll
-      for (int y = 0; y < ROWS; ++y) {
-        float factor = a_values[step % 2][y];
+      for (int x = 0; x < COLUMNS; ++x) {
 #pragma unroll
-        for (int x = 0; x < COLUMNS; ++x) sums[y][x] += factor * b_values[step % 2][x];
+        for (int y = 0; y < ROWS; ++y) sums[y][x] += a_values[step % 2][y] * b_values[step % 2][x];
       }
     }
   }
 
-  c += blockIdx.z * size_t(m) * n;
+  if (part != nullptr) {
+    c = part;  // a matrix of one tile
+    m = n = TILE;
+    top = left = 0;
+  }
 #pragma unroll
   for (int y = 0; y < ROWS; ++y) {
     int row = top + y / 4 * 4 * DOWN + 4 * ty + y % 4;
 #pragma unroll
     for (int x = 0; x < COLUMNS; x += 4) {
       float4 quad = {sums[y][x], sums[y][x + 1], sums[y][x + 2], sums[y][x + 3]};
-      store_quad<ALIGNED>(c, m, n, row, left + x * ACROSS + 4 * tx, quad);
+      store_quad(c, m, n, row, left + x * ACROSS + 4 * tx, quad);
     }
   }
 }
 
-__global__ void add_slices(const float* __restrict__ parts, float* __restrict__ c, int size,
-                           int slices) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i >= size) return;
-  float sum = 0.0f;
-  for (int slice = 0; slice < slices; ++slice) sum += parts[slice * size + i];
-  c[i] = sum;
+template <int TILE, int DEPTH, int COLUMNS, bool ALIGNED>
+__global__ void __launch_bounds__(TILE / ROWS * TILE / COLUMNS, 256 / TILE)
+    matmul(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c,
+           float* __restrict__ parts, int m, int n, int k, Plan plan) {
+  int origin = k - plan.phases * DEPTH;  // at or just below zero
+  int last = plan.start_of(blockIdx.x + 1);
+  for (int first = plan.start_of(blockIdx.x); first < last;) {
+    int tile = first / plan.phases;
+    int begin = first % plan.phases;
+    int end = min(plan.phases, begin + last - first);
+    float* part = tile < plan.whole ? nullptr : parts + plan.part(blockIdx.x, tile) * TILE * TILE;
+    multiply_tile<TILE, DEPTH, COLUMNS, ALIGNED>(a, b, c, part, m, n, k, tile / plan.across * TILE,
+                                                 tile % plan.across * TILE, origin + begin * DEPTH,
+                                                 origin + end * DEPTH);
+    first += end - begin;
+    __syncthreads();  // Everybody has finished with the buffers.
+  }
+}
+
+constexpr int ADDERS = 256;
+
+// A thread for each quad of the tiles that were split.
+template <int TILE>
+__global__ void add_parts(const float4* __restrict__ parts, float* __restrict__ c, int m, int n,
+                          Plan plan) {
+  int tile = plan.whole + blockIdx.y;
+  int quad = blockIdx.x * ADDERS + threadIdx.x;
+  int last = plan.block_at((tile + 1) * plan.phases - 1);
+  float4 sum = {};
+  for (int block = plan.block_at(tile * plan.phases); block <= last; ++block) {
+    float4 part = parts[plan.part(block, tile) * (TILE * TILE / 4) + quad];
+    sum = {sum.x + part.x, sum.y + part.y, sum.z + part.z, sum.w + part.w};
+  }
+  store_quad(c, m, n, tile / plan.across * TILE + 4 * quad / TILE,
+             tile % plan.across * TILE + 4 * quad % TILE, sum);
 }
 
 int divide_up(int count, int size) {
   return (count + size - 1) / size;
 }
 
-template <int TILE, int DEPTH, int COLUMNS, bool ALIGNED>
-void launch(const float* a, const float* b, float* c, int m, int n, int k, int slices) {
-  float* parts = c;
-  if (slices > 1) cudaMallocAsync(&parts, sizeof(float) * slices * m * n, 0);
-  dim3 blocks(divide_up(n, TILE), divide_up(m, TILE), slices);
-  int threads = TILE / ROWS * TILE / COLUMNS;
-  int span = divide_up(k, slices * DEPTH) * DEPTH;
-  matmul<TILE, DEPTH, COLUMNS, ALIGNED><<<blocks, threads>>>(a, b, parts, m, n, k, span);
-  if (slices > 1) {
-    add_slices<<<divide_up(m * n, 256), 256>>>(parts, c, m * n, slices);
-    cudaFreeAsync(parts, 0);
-  }
-}
+// Storing the parts and adding them up costs about as much as this many steps of k.
+constexpr int SPLIT_COST = 100;
 
-// A model of the time, in steps of k. A wave takes as long whether it is full or not, and storing a
-// slice and adding it in costs about 100 steps.
-int steps(int tiles, int wave, int k, int slices) {
-  return divide_up(tiles * slices, wave) * (k / slices + (slices > 1 ? 100 : 0));
+template <int TILE, int DEPTH, int COLUMNS, bool ALIGNED>
+void launch(const float* a, const float* b, float* c, int m, int n, int k, int sms) {
+  int across = divide_up(n, TILE);
+  int tiles = divide_up(m, TILE) * across;
+  int phases = divide_up(k, DEPTH);
+  int wave = 256 / TILE * sms;
+  int split = tiles % wave;
+  int share = max(divide_up(split * phases, wave), 64 / DEPTH);
+  if ((phases - share) * DEPTH < SPLIT_COST) split = 0;
+  Plan plan = {across, phases, tiles - split, split, share};
+
+  int shares = divide_up(split * phases, share);
+  float* parts = nullptr;
+  if (split > 0) cudaMallocAsync(&parts, sizeof(float) * (shares + split) * TILE * TILE, 0);
+  int threads = TILE / ROWS * TILE / COLUMNS;
+  matmul<TILE, DEPTH, COLUMNS, ALIGNED>
+      <<<plan.whole + shares, threads>>>(a, b, c, parts, m, n, k, plan);
+  if (split == 0) return;
+  add_parts<TILE><<<dim3(TILE * TILE / 4 / ADDERS, split), ADDERS>>>(
+      reinterpret_cast<float4*>(parts), c, m, n, plan);
+  cudaFreeAsync(parts, 0);
 }
 
 extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
@@ -172,30 +230,11 @@ extern "C" void solve(const float* a, const float* b, float* c, int m, int n, in
   cudaGetDevice(&device);
   cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device);
   bool aligned = n % 4 == 0 && k % 4 == 0;
-  auto tiles = [&](int tile) { return divide_up(m, tile) * divide_up(n, tile); };
 
-  // Large tiles load less, but only pay if there are enough of them to keep every SM busy.
-  if (2 * tiles(128) >= 3 * sms) {
-    // They run in waves of two to an SM. The rows that are left after the whole waves may be cut
-    // into slices, to fill their own waves better.
-    auto multiply = aligned ? launch<128, 8, 16, true> : launch<128, 8, 8, false>;
-    int wave = 2 * sms;
-    int across = divide_up(n, 128);
-    int top = min(m, tiles(128) / wave * wave / across * 128);
-    int above = top / 128 * across;
-    int slices = 1;
-    int least = steps(tiles(128), wave, k, 1);
-    for (int tried = 2; tried <= 8; ++tried) {
-      int time = steps(above, wave, k, 1) + steps(tiles(128) - above, wave, k, tried);
-      if (time >= least) continue;
-      least = time;
-      slices = tried;
-    }
-    if (slices == 1) top = m;
-    if (top > 0) multiply(a, b, c, top, n, k, 1);
-    if (top < m) multiply(a + top * k, b, c + top * n, m - top, n, k, slices);
+  // Large tiles load less, but waste more at the edges and in their parts.
+  if (1.0 * m * n * k >= 4e6 * sms) {
+    (aligned ? launch<128, 8, 16, true> : launch<128, 8, 8, false>)(a, b, c, m, n, k, sms);
   } else {
-    int slices = max(1, min(divide_up(8 * sms, tiles(64)), min(k / 128, 4)));
-    (aligned ? launch<64, 16, 4, true> : launch<64, 16, 4, false>)(a, b, c, m, n, k, slices);
+    (aligned ? launch<64, 16, 4, true> : launch<64, 16, 4, false>)(a, b, c, m, n, k, sms);
   }
 }
