@@ -1,6 +1,6 @@
 // A convolutional layer as an implicit GEMM: the weights times an unrolled matrix that is never
 // built. Its rows are called terms here, and its columns are the pixels of all images.
-// A large layer of 3 x 3 filters goes through Winograd's algorithm, which needs the same product.
+// A layer with many channels goes through Winograd's algorithm, which needs the same product.
 
 constexpr int TILE = 128;  // a block computes TILE filters by TILE columns
 constexpr int HALF = TILE / 2;
@@ -81,17 +81,21 @@ __global__ void __launch_bounds__(THREADS, 2)
   auto publish = [&](int buffer) {
     quad(weight_tile[buffer][t / 32][t % 32 * 4]) = next_weights;
     int term = t / TILE * 4;
-    input_tile[buffer][term][t % TILE] = next_inputs.x;
-    input_tile[buffer][term + 1][t % TILE] = next_inputs.y;
-    input_tile[buffer][term + 2][t % TILE] = next_inputs.z;
-    input_tile[buffer][term + 3][t % TILE] = next_inputs.w;
+    // Neighbouring columns trade places. That puts each value in another bank of registers than the
+    // sum that it is added to, so that both can be read at once.
+    int place = (t % TILE) ^ 1;
+    input_tile[buffer][term][place] = next_inputs.x;
+    input_tile[buffer][term + 1][place] = next_inputs.y;
+    input_tile[buffer][term + 2][place] = next_inputs.z;
+    input_tile[buffer][term + 3][place] = next_inputs.w;
   };
 
-  // A thread owns 8 x 8 outputs: four filters and four columns in each half of the tile. Lanes 0
+  // A thread owns 8 x 8 outputs: eight filters, and four columns in each half of the tile. Lanes 0
   // and 1 share their columns and lanes 0 and 2 their filters, which halves the wavefronts.
   int left = t / 2 % 16 * 4;
-  int top = (t / 32 * 2 + t % 2) * 4;
-  float4 sums[8][2] = {};
+  int top = (t / 32 * 2 + t % 2) * 8;
+  bool is_spare_warp = blockIdx.y * TILE + t / 32 * 16 >= layer.filters;
+  float sums[8][8] = {};
 
   fetch(0);
   for (int phase = 0; phase < phases; ++phase) {
@@ -100,20 +104,22 @@ __global__ void __launch_bounds__(THREADS, 2)
     publish(buffer);
     __syncthreads();
     if (phase + 1 < phases) fetch(phase + 1);
+    if (is_spare_warp) continue;  // It only helps with the loading.
 
 #pragma unroll
     for (int term = 0; term < STEP; ++term) {
       float4 upper = quad(weight_tile[buffer][term][top]);
-      float4 lower = quad(weight_tile[buffer][term][top + HALF]);
+      float4 lower = quad(weight_tile[buffer][term][top + 4]);
       float w[8] = {upper.x, upper.y, upper.z, upper.w, lower.x, lower.y, lower.z, lower.w};
+      float4 a = quad(input_tile[buffer][term][left]);
+      float4 b = quad(input_tile[buffer][term][left + HALF]);
+      float values[8] = {a.y, a.x, a.w, a.z, b.y, b.x, b.w, b.z};
 #pragma unroll
-      for (int half = 0; half < 2; ++half) {
-        float4 values = quad(input_tile[buffer][term][left + half * HALF]);
+      for (int i = 0; i < 8; ++i) {
 #pragma unroll
-        for (int i = 0; i < 8; ++i) {
-          float4& sum = sums[i][half];
-          sum = {sum.x + w[i] * values.x, sum.y + w[i] * values.y, sum.z + w[i] * values.z,
-                 sum.w + w[i] * values.w};
+        for (int j = 0; j < 8; ++j) {
+          int x = i % 2 == 0 ? j : 7 - j;  // to and fro, so that each product keeps one factor
+          sums[i][x] += w[i] * values[x];
         }
       }
     }
@@ -121,9 +127,10 @@ __global__ void __launch_bounds__(THREADS, 2)
 
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
-    int filter = blockIdx.y * TILE + top + i / 4 * HALF + i % 4;
-    store(output, layer, filter, blockIdx.x * TILE + left, sums[i][0]);
-    store(output, layer, filter, blockIdx.x * TILE + left + HALF, sums[i][1]);
+    int filter = blockIdx.y * TILE + top + i;
+    const float* s = sums[i];
+    store(output, layer, filter, blockIdx.x * TILE + left, {s[0], s[1], s[2], s[3]});
+    store(output, layer, filter, blockIdx.x * TILE + left + HALF, {s[4], s[5], s[6], s[7]});
   }
 }
 
@@ -148,56 +155,78 @@ void convolve(const float* input, const float* weights, float* output, int layer
   cudaFreeAsync(offsets, 0);
 }
 
-// Winograd's algorithm gets a square of 4 x 4 outputs from 36 products instead of 144. The first
-// two matrices take a filter and a patch of input to 6 x 6 points, and the third takes their
-// products back. They come from polynomials' values at 0, 1, -1, 1/2, -2 and infinity.
+// Winograd's algorithm gets a square of 4 x 4 outputs from one product for each point of its patch:
+// 36 instead of 144 with 3 x 3 filters. Larger squares would save more, but round too badly.
 constexpr int SQUARE = 4;
-constexpr int PATCH = SQUARE + 2;
-constexpr int POINTS = PATCH * PATCH;
 
-__constant__ float from_filter[PATCH][3] = {{1, 0, 0},
-                                            {1 / 3.0f, 1 / 3.0f, 1 / 3.0f},
-                                            {-1 / 3.0f, 1 / 3.0f, -1 / 3.0f},
-                                            {-16 / 15.0f, -8 / 15.0f, -4 / 15.0f},
-                                            {1 / 15.0f, -2 / 15.0f, 4 / 15.0f},
-                                            {0, 0, 1}};
-__constant__ float from_patch[PATCH][PATCH] = {{1, -1.5, -2, 1.5, 1, 0}, {0, -1, 0.5, 2.5, 1, 0},
-                                               {0, 1, -2.5, 0.5, 1, 0},  {0, -2, -1, 2, 1, 0},
-                                               {0, 0.5, -1, -0.5, 1, 0}, {0, 1, -1.5, -2, 1.5, 1}};
-__constant__ float to_square[SQUARE][PATCH] = {
-    {1, 1, 1, 1, 1, 0}, {0, 1, -1, 0.5, -2, 0}, {0, 1, 1, 0.25, 4, 0}, {0, 1, -1, 0.125, -8, 1}};
+// Two matrices take a filter and a patch of input to the points, and the third takes their products
+// back. They come from polynomials' values at a few places, of which the last is infinity.
+template <int K>
+struct Matrices {
+  static constexpr int PATCH = SQUARE + K - 1;
+  float from_filter[PATCH][K] = {};
+  float from_patch[PATCH][PATCH] = {};
+  float to_square[SQUARE][PATCH] = {};
 
-// Adds matrix * values * transposed matrix to `result`. value(y, x) fetches one of the values.
-template <int OUT, int IN, class Value>
-__device__ void transform(const float (&matrix)[OUT][IN], Value value, float (&result)[OUT][OUT]) {
-#pragma unroll
-  for (int y = 0; y < IN; ++y) {
-#pragma unroll
-    for (int j = 0; j < OUT; ++j) {
-      float along_row = 0.0f;
-#pragma unroll
-      for (int x = 0; x < IN; ++x) along_row += matrix[j][x] * value(y, x);
-#pragma unroll
-      for (int i = 0; i < OUT; ++i) result[i][j] += matrix[i][y] * along_row;
+  Matrices() {
+    const float places[] = {0, 1, -1, 0.5, -2, 2, -0.5};
+    constexpr int INFINITE = PATCH - 1;
+    for (int i = 0; i < PATCH; ++i) {
+      // The coefficients of the polynomial that is zero at all other finite places.
+      float* row = from_patch[i];
+      row[0] = 1;
+      for (int other = 0; other < INFINITE; ++other) {
+        if (other == i) continue;
+        for (int j = PATCH - 1; j >= 0; --j)
+          row[j] = (j > 0 ? row[j - 1] : 0) - places[other] * row[j];
+      }
     }
+    for (int i = 0; i < INFINITE; ++i) {
+      float powers[PATCH] = {1};
+      for (int j = 1; j < PATCH; ++j) powers[j] = powers[j - 1] * places[i];
+      float own_value = 0;
+      for (int j = 0; j < PATCH; ++j) own_value += from_patch[i][j] * powers[j];
+      for (int j = 0; j < K; ++j) from_filter[i][j] = powers[j] / own_value;
+      for (int j = 0; j < SQUARE; ++j) to_square[j][i] = powers[j];
+    }
+    from_filter[INFINITE][K - 1] = to_square[SQUARE - 1][INFINITE] = 1;
+  }
+};
+
+// Works out matrix * values * transposed matrix. load(y, x) fetches one of the values, and
+// keep(i, j, result) takes one of the results.
+template <int OUT, int IN, class Load, class Keep>
+__device__ void transform(const float (&matrix)[OUT][IN], Load load, Keep keep) {
+  float along_rows[IN][OUT] = {};
+#pragma unroll
+  for (int i = 0; i < IN * IN; ++i) {
+    float value = load(i / IN, i % IN);
+#pragma unroll
+    for (int j = 0; j < OUT; ++j) along_rows[i / IN][j] += matrix[j][i % IN] * value;
+  }
+#pragma unroll
+  for (int i = 0; i < OUT * OUT; ++i) {
+    float result = 0.0f;
+#pragma unroll
+    for (int y = 0; y < IN; ++y) result += matrix[i / OUT][y] * along_rows[y][i % OUT];
+    keep(i / OUT, i % OUT, result);
   }
 }
 
-// Each kernel below has a thread for each of `count` items, and the points are 36 arrays that long.
-template <int IN, class Value>
-__device__ void store_points(const float (&matrix)[PATCH][IN], Value value, float* first,
-                             int count) {
-  float points[PATCH][PATCH] = {};
-  transform(matrix, value, points);
-#pragma unroll
-  for (int p = 0; p < POINTS; ++p) first[p * count] = points[p / PATCH][p % PATCH];
+// Each kernel below has a thread for each of `count` items, and each point is an array that long.
+template <int PATCH, int IN, class Load>
+__device__ void store_points(const float (&matrix)[PATCH][IN], Load load, float* first, int count) {
+  transform(matrix, load,
+            [&](int y, int x, float point) { first[(y * PATCH + x) * count] = point; });
 }
 
-__global__ void transform_weights(const float* weights, float* points, int count) {
+template <int K>
+__global__ void transform_weights(const float* weights, float* points, int count,
+                                  Matrices<K> matrices) {
   int item = blockIdx.x * THREADS + threadIdx.x;
   if (item >= count) return;
-  auto weight = [&](int p, int q) { return weights[(item * 3 + p) * 3 + q]; };
-  store_points(from_filter, weight, points + item, count);
+  auto weight = [&](int p, int q) { return weights[(item * K + p) * K + q]; };
+  store_points(matrices.from_filter, weight, points + item, count);
 }
 
 // How the output is cut into squares. Items run through the squares of one map in all images, and
@@ -215,27 +244,30 @@ struct Squares {
   }
 };
 
+template <int K>
 __global__ void transform_input(const float* input, float* points, int count, Squares squares,
-                                int channels) {
+                                int channels, Matrices<K> matrices) {
   int item = blockIdx.x * THREADS + threadIdx.x;
   if (item >= count) return;
   Squares::Place at = squares.place_of(item);
-  int height = squares.height + 2;
-  int width = squares.width + 2;
+  int height = squares.height + K - 1;
+  int width = squares.width + K - 1;
   input += ((at.image * channels + at.map) * height + at.top) * width + at.left;
+  // Past the edge any pixel will do, and with no branch among the loads they all start at once.
   auto pixel = [&](int y, int x) {
-    return at.top + y < height && at.left + x < width ? input[y * width + x] : 0.0f;
+    return input[min(y, height - 1 - at.top) * width + min(x, width - 1 - at.left)];
   };
-  store_points(from_patch, pixel, points + item, count);
+  store_points(matrices.from_patch, pixel, points + item, count);
 }
 
+template <int K>
 __global__ void transform_output(const float* points, float* output, int count, Squares squares,
-                                 int filters) {
+                                 int filters, Matrices<K> matrices) {
   int item = blockIdx.x * THREADS + threadIdx.x;
   if (item >= count) return;
-  float square[SQUARE][SQUARE] = {};
-  auto point = [&](int y, int x) { return points[(y * PATCH + x) * count + item]; };
-  transform(to_square, point, square);
+  float square[SQUARE][SQUARE];
+  auto point = [&](int y, int x) { return points[(y * Matrices<K>::PATCH + x) * count + item]; };
+  transform(matrices.to_square, point, [&](int y, int x, float result) { square[y][x] = result; });
 
   Squares::Place at = squares.place_of(item);
   output += ((at.image * filters + at.map) * squares.height + at.top) * squares.width + at.left;
@@ -254,8 +286,11 @@ __global__ void transform_output(const float* points, float* output, int count, 
   }
 }
 
+template <int K>
 void winograd(const float* input, const float* weights, float* output, int batch, int channels,
               int filters, int height, int width) {
+  constexpr int POINTS = Matrices<K>::PATCH * Matrices<K>::PATCH;
+  const Matrices<K> matrices;
   Squares squares{batch, (height + SQUARE - 1) / SQUARE, (width + SQUARE - 1) / SQUARE, height,
                   width};
   int columns = batch * squares.down * squares.across;
@@ -268,11 +303,13 @@ void winograd(const float* input, const float* weights, float* output, int batch
   cudaMallocAsync(&output_points, sizeof(float) * POINTS * outputs, 0);
 
   auto blocks = [](int count) { return (count + THREADS - 1) / THREADS; };
-  transform_input<<<blocks(inputs), THREADS>>>(input, input_points, inputs, squares, channels);
-  transform_weights<<<blocks(pairs), THREADS>>>(weights, weight_points, pairs);
+  transform_input<<<blocks(inputs), THREADS>>>(input, input_points, inputs, squares, channels,
+                                               matrices);
+  transform_weights<<<blocks(pairs), THREADS>>>(weights, weight_points, pairs, matrices);
   // Each point is a layer of 1 x 1 filters, whose one image is a row with a pixel for each square.
   convolve(input_points, weight_points, output_points, POINTS, 1, channels, filters, 1, columns, 1);
-  transform_output<<<blocks(outputs), THREADS>>>(output_points, output, outputs, squares, filters);
+  transform_output<<<blocks(outputs), THREADS>>>(output_points, output, outputs, squares, filters,
+                                                 matrices);
 
   cudaFreeAsync(weight_points, 0);
   cudaFreeAsync(input_points, 0);
@@ -282,8 +319,9 @@ void winograd(const float* input, const float* weights, float* output, int batch
 extern "C" void solve(const float* input, const float* weights, float* output, int batch,
                       int channels, int filters, int height, int width, int k) {
   // With few channels the transforms save little, and their rounding errors weigh more.
-  if (k == 3 && channels >= 48) {
-    winograd(input, weights, output, batch, channels, filters, height, width);
+  if (k >= 3 && channels * (k - 1) >= 96) {
+    auto for_k = k == 3 ? winograd<3> : k == 4 ? winograd<4> : winograd<5>;
+    for_k(input, weights, output, batch, channels, filters, height, width);
   } else {
     convolve(input, weights, output, 1, batch, channels, filters, height, width, k);
   }
