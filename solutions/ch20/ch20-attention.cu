@@ -5,7 +5,7 @@
 constexpr int TILE = 64;      // tokens in a tile, and also the numbers in a token's vector
 constexpr int QUADS = 16;     // float4s in a row
 constexpr int THREADS = 128;  // each owns 8 rows by 4 columns, of the scores and of the output
-constexpr int RESIDENT = 4;   // blocks on an SM, at best
+constexpr int RESIDENT = 3;   // blocks on an SM: a fourth would leave too few registers
 
 // Three tiles fill the 48 kB that every GPU offers, so there is no room to pad the rows. Instead,
 // each group of four rows keeps its quads in another order, which avoids the same bank conflicts.
@@ -42,8 +42,12 @@ __device__ float across_row(float value, Join join) {
   return value;
 }
 
-// Leg blockIdx.z covers `leg` keys. Each leg has an output of its own, and notes each row's
-// maximum and sum in `softmaxes`, unless that is null.
+__host__ __device__ int legs_of(int query, int leg) {
+  return query / leg + 1;
+}
+
+// blockIdx.y counts through the legs of all walks, which cover `leg` keys each. The n-th legs have
+// an output of their own, and note each row's maximum and sum in `softmaxes`, unless that is null.
 __global__ void __launch_bounds__(THREADS, RESIDENT)
     attention(const float4* __restrict__ queries, const float4* __restrict__ keys,
               const float4* __restrict__ values, float4* __restrict__ output, float2* softmaxes,
@@ -52,13 +56,14 @@ __global__ void __launch_bounds__(THREADS, RESIDENT)
   Tile& share_tile = key_tile;  // once the scores are made, the keys' place is free
 
   int head = blockIdx.x * length * QUADS;
-  int first_query = (gridDim.y - 1 - blockIdx.y) * TILE;  // the longest walks start first
-  int group = threadIdx.x / 32 * 2 + threadIdx.x % 2;     // this thread's rows
-  int mine = threadIdx.x % 32 / 2;                        // and its quad of columns
+  int group = threadIdx.x / 32 * 2 + threadIdx.x % 2;  // this thread's rows
+  int mine = threadIdx.x % 32 / 2;                     // and its quad of columns
 
-  int start = blockIdx.z * leg;
+  int first_query = (length - 1) / TILE * TILE;  // the longest walks start first
+  int nth = blockIdx.y;
+  for (; nth >= legs_of(first_query, leg); first_query -= TILE) nth -= legs_of(first_query, leg);
+  int start = nth * leg;
   int end = min(start + leg, first_query + TILE);
-  if (start >= end) return;
 
   float4 mixed[8] = {};
   float largest[8], sum[8] = {};
@@ -73,7 +78,7 @@ __global__ void __launch_bounds__(THREADS, RESIDENT)
 
     // The first product: scores = queries x keys.
     float scores[8][4] = {};
-#pragma unroll 2
+#pragma unroll 4
     for (int quad = 0; quad < QUADS; ++quad) {
       const float4* my_keys = key_tile.column(mine, quad);
       const float4* my_queries = query_tile.column(group, quad);
@@ -114,7 +119,7 @@ __global__ void __launch_bounds__(THREADS, RESIDENT)
     __syncwarp();  // A row of shares is written and read within one warp.
 
     // The second product: output += shares x values.
-#pragma unroll 2
+#pragma unroll 4
     for (int quad = 0; quad < QUADS; ++quad) {
       const float4* my_values = value_tile.column(quad, mine);
       const float4* my_shares = share_tile.column(group, quad);
@@ -137,7 +142,7 @@ __global__ void __launch_bounds__(THREADS, RESIDENT)
     float total = across_row(sum[i], [](float a, float b) { return a + b; });
     float factor = 1.0f / total;
     int token = first_query + 4 * group + row_offset(i);
-    int row = (blockIdx.z * gridDim.x + blockIdx.x) * length + token;
+    int row = ((end - 1) / leg * gridDim.x + blockIdx.x) * length + token;
     float4 o = mixed[i];
     if (token < length) {
       output[row * QUADS + mine] = {o.x * factor, o.y * factor, o.z * factor, o.w * factor};
@@ -152,7 +157,7 @@ __global__ void join_legs(const float4* __restrict__ parts, const float2* __rest
   int row = (blockIdx.x * THREADS + threadIdx.x) / QUADS;
   int quad = threadIdx.x % QUADS;
   if (row >= rows) return;
-  int legs = row % length / leg + 1;
+  int legs = legs_of(row % length, leg);
 
   float top = -INFINITY;
   for (int i = 0; i < legs; ++i) top = fmaxf(top, softmaxes[i * rows + row].x);
@@ -179,12 +184,15 @@ extern "C" void solve(const float* queries, const float* keys, const float* valu
   int steps = heads * tiles * (tiles + 1) / 2;
   int places = RESIDENT * multiprocessors;
   int leg = (steps + places - 1) / places * TILE;
-  int legs = (length + leg - 1) / leg;
+  int legs = legs_of(length - 1, leg);
+  // A block with nothing to do would still take its turn, and leave the SMs unevenly loaded.
+  int all_legs = 0;
+  for (int tile = 0; tile < tiles; ++tile) all_legs += legs_of(tile * TILE, leg);
 
   auto quads = [](const float* array) { return reinterpret_cast<const float4*>(array); };
   auto walk = [&](float4* results, float2* softmaxes) {
-    attention<<<dim3(heads, tiles, legs), THREADS>>>(quads(queries), quads(keys), quads(values),
-                                                     results, softmaxes, length, leg);
+    attention<<<dim3(heads, all_legs), THREADS>>>(quads(queries), quads(keys), quads(values),
+                                                  results, softmaxes, length, leg);
   };
   if (legs == 1) return walk(reinterpret_cast<float4*>(output), nullptr);
 
