@@ -32,7 +32,8 @@ std::string Performance::limit() const {
 std::vector<std::string> Performance::cautions() const {
   if (estimated) return {};
   std::vector<std::string> cautions;
-  if (gpu.relative_width() > 0.15) {
+  constexpr double launch_jitter_seconds = 3e-6;
+  if (gpu.relative_width() > 0.15 && gpu.high - gpu.low > launch_jitter_seconds) {
     const Error drift = explain_setup_failure("times drift");
     cautions.push_back(fmt::format("{} {}", drift.what(), drift.remedy()));
   }

@@ -16,4 +16,8 @@ Spread spread_of(std::vector<double> samples) {
   return {quantile(0.5), quantile(0.25), quantile(0.75), static_cast<int>(samples.size())};
 }
 
+bool is_slow_repeat(double first_seconds, double second_seconds) {
+  return first_seconds > 0.1 && std::abs(second_seconds / first_seconds - 1) < 0.01;
+}
+
 }  // namespace pmpp

@@ -17,4 +17,7 @@ struct Spread {
 /// There must be at least one sample.
 Spread spread_of(std::vector<double> samples);
 
+/// Whether a long call took its time again so nearly that a third would add nothing.
+bool is_slow_repeat(double first_seconds, double second_seconds);
+
 }  // namespace pmpp

@@ -49,8 +49,6 @@ class Check {
         prepared_.emplace(course_, exercise_, options_).use_idle_time();
     } catch (const Error&) {
       if (has_gpu_driver()) prepared_.reset();
-    } catch (const worker::Stopped&) {
-      prepared_.reset();
     }
     if (options_.wait_for_save(standby_milliseconds)) return;
     prepared_.reset();

@@ -41,8 +41,9 @@ bool may_differ_next_time(const Result& result, bool is_simulable) {
   const auto was_left_out = [&](const CaseOutcome& outcome) {
     return on_gpu && !outcome.reason.empty();
   };
+  // A wide spread alone is no reason: some kernels always have one.
   const auto is_doubtful = [](const Performance& timed) {
-    return !timed.cautions().empty() || !timed.peer_missing.empty();
+    return !timed.slowdown.empty() || !timed.peer_missing.empty();
   };
   return result.obstacle || (result.no_gpu && has_gpu_driver()) ||
          (on_gpu && !result.not_timed.empty()) || (result.not_examined && is_simulable) ||

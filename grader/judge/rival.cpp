@@ -82,7 +82,7 @@ void Rival::warm_up(const PreparedCase& prepared) {
   seconds_.clear();
   ratios_.clear();
   witnessed_ratios_.clear();
-  call(prepared, true);
+  warm_up_seconds_ = call(prepared, true).value_or(0);
 }
 
 void Rival::take_turn(const PreparedCase& prepared, double student_seconds,
@@ -95,6 +95,10 @@ void Rival::take_turn(const PreparedCase& prepared, double student_seconds,
     witnessed_ratios_.push_back(std::max(student_seconds, student.last_call_seconds() - around) /
                                 *seconds);
   }
+}
+
+bool Rival::has_repeated_itself() const {
+  return seconds_.empty() || is_slow_repeat(warm_up_seconds_, seconds_.front());
 }
 
 std::optional<Comparison> Rival::comparison() const {

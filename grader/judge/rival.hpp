@@ -26,6 +26,8 @@ class Rival {
   void rehearse(const PreparedCase& prepared) { call(prepared, false); }
   void take_turn(const PreparedCase& prepared, double student_seconds, const Session& student);
 
+  /// In its warm-up and its first turn. True of one that takes no part.
+  bool has_repeated_itself() const;
   std::optional<Comparison> comparison() const;
   /// Why it dropped out.
   const std::string& trouble() const { return trouble_; }
@@ -39,6 +41,7 @@ class Rival {
   std::string name_;
   std::unique_ptr<Session> session_;
   std::string trouble_;
+  double warm_up_seconds_ = 0;
   std::vector<double> seconds_;
   std::vector<double> ratios_;
   std::vector<double> witnessed_ratios_;

@@ -83,6 +83,9 @@ TEST_CASE("noisy or impossible times are flagged") {
   CHECK_CONTAINS(timed.cautions().at(0), "varies");
   timed.gpu = spread_of({0.1});
   CHECK_CONTAINS(timed.cautions().at(0), "escaped the timer");
+  timed.work.bytes = 1e3;
+  timed.gpu = spread_of({5e-6, 6.4e-6, 8e-6});  // as launches vary on any GPU
+  CHECK(timed.cautions().empty());
 }
 
 TEST_CASE("sealed inputs cannot be changed through their descriptor") {
