@@ -26,6 +26,18 @@ TEST_ON_BOTH("streams, iostream, a main, asynchronous allocation and printing al
   CHECK(ran.at("/results/0/output") == "n is 1\n");
 }
 
+TEST_ON_BOTH("a result that passes through a __managed__ variable passes") {
+  const std::string source =
+      reduction(R"(
+    sum();
+    keep<<<1, 1>>>(output);
+    cudaDeviceSynchronize();
+    const float result = total;
+    cudaMemcpy(output, &result, 4, cudaMemcpyHostToDevice);)",
+                "__managed__ float total; __global__ void keep(float* x) { total = *x; }");
+  CHECK(Desk().check("ch10-reduction", source, {"--device", device}).verdict() == "pass");
+}
+
 TEST_ON_BOTH("one thread doing everything is slow, but right") {
   const Desk desk;
   const fs::path file = desk.write("answer.cu", R"(

@@ -95,6 +95,20 @@ TEST_ON_BOTH("an answer computed on the host fails") {
   CHECK(ran.causes() == "lesson host-work\n");
 }
 
+TEST_ON_BOTH("an answer computed on the host from a __managed__ array fails") {
+  const Ran ran = check_failing(device, R"(
+    if (n > 1 << 20) return sum();
+    cudaMemcpy(kept, input, 4 * n, cudaMemcpyDeviceToDevice);
+    add_up<<<1, 32>>>(input, output, 0);
+    cudaDeviceSynchronize();
+    double total = 0;
+    for (int i = 0; i < n; ++i) total += kept[i];
+    const float result = total;
+    cudaMemcpy(output, &result, 4, cudaMemcpyHostToDevice);)",
+                                "__managed__ float kept[1 << 20];");
+  CHECK(ran.causes() == "lesson host-work\n");
+}
+
 TEST_ON_BOTH("state left from an earlier call is named") {
   const Ran ran = check_failing(device, R"(
     float* total;

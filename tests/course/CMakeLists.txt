@@ -11,6 +11,7 @@ foreach(claim IN ITEMS
     "ch09-fix-bins|only the clearing mended|4067909472"
     "ch10-reduction|leftover elements dropped|12"
     "ch10-reduction|leftover elements dropped|28"
+    "ch14-merge-sort|neither run counts its ties|101"
     "ch16-wavefront|the corner of a tile is forgotten|4067909472"
     "ch17-coo|last entry dropped|28"
     "ch17-ell-hybrid|all zeros|549311668")
