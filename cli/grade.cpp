@@ -28,7 +28,7 @@ class Grade final : public Command {
         {"--dry-run", &dry_run_, "", "Only list missing, duplicate, unmatched and untouched files"},
         {"--replay", &replayed_, "STUDENT", "Repeat their checks from the stored source and seed"},
         device_option(),
-        {"--jobs", &jobs_, "N", "Files to check at once (default: one for each core)"},
+        {"--jobs", &jobs_, "N", "Cores to keep busy (default: all)"},
         {"--sandbox", &sandbox_, "", "Default: the first that works", {"landlock", "bubblewrap"}},
         {"--disposable", &disposable_, "", "Use no sandbox, since this machine is thrown away"},
         {"--slurm", &slurm_, "", "Send the work to Slurm as a job array"},

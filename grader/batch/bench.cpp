@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "grader/judge/check.hpp"
+#include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/exercise_module.hpp"
@@ -33,7 +34,8 @@ std::vector<fs::path> compilers_of(const Toolkit& toolkit) {
 
 }  // namespace
 
-Bench::Bench(const Plan& plan, std::optional<Confinement> confinement) : plan_(plan) {
+Bench::Bench(const Plan& plan, std::optional<Confinement> confinement, int cores)
+    : plan_(plan), cores_(cores) {
   const Toolkit toolkit = find_toolkit();
   policy_ = make_policy(choose_confinement(confinement), compilers_of(toolkit),
                         {plan.folder.root, plan.course.root, share_folder(), cache_folder(),
@@ -56,6 +58,7 @@ void Bench::find_gpus(const Toolkit& toolkit) {
                                                  : "";
     if (i > 0 && name.empty()) return;
     Toolkit own = toolkit;
+    own.builds_at_once = &builds_;
     own.environment.push_back("CUDA_VISIBLE_DEVICES=" + name);
     try {
       stations_.emplace_back(own, start_gpu_worker(own).gpu);
@@ -66,6 +69,16 @@ void Bench::find_gpus(const Toolkit& toolkit) {
           error.remedy());
     }
   }
+}
+
+// Those who wait for a GPU need no core, but they do need memory.
+std::size_t Bench::seats() const {
+  constexpr std::uint64_t host_bytes = 3e9;
+  constexpr std::uint64_t gpu_bytes = 2e9;
+  std::size_t room = 0;
+  for (const Station& station : stations_) room += station.gpu.free_bytes / gpu_bytes;
+  room = std::min(room, available_memory_bytes() / host_bytes);
+  return std::max(std::clamp(room, cores_, cores_ * 3 / 2), stations());
 }
 
 Result Bench::check(const Part& part, const fs::path& file, Seat& seat, CaseStore& cases,

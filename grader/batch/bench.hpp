@@ -21,7 +21,7 @@ class Bench {
     Toolkit toolkit;
     worker::Gpu gpu;
     // Half is left for the workers' own contexts, and for what students allocate.
-    GpuShare share{gpu.free_bytes / 2.0};
+    GpuShare share{Quota(gpu.free_bytes / 2.0)};
   };
 
   /// Where one student's files are checked in turn. While they pass, they share a sandbox and a GPU
@@ -35,9 +35,11 @@ class Bench {
 
   /// Without a `confinement` it takes the best there is. Throws an Error if there is none, or if
   /// the device does not work.
-  Bench(const Plan& plan, std::optional<Confinement> confinement);
+  Bench(const Plan& plan, std::optional<Confinement> confinement, int cores = 1);
 
   std::size_t stations() const { return stations_.size(); }
+  /// How many students to check at once.
+  std::size_t seats() const;
   /// Any number of threads may call this.
   Result check(const Part& part, const fs::path& file, Seat& seat, CaseStore& cases, bool timed);
   std::map<std::string, std::string> origin(const Item& item, std::size_t station) const;
@@ -46,6 +48,9 @@ class Bench {
   void find_gpus(const Toolkit& toolkit);
 
   const Plan& plan_;
+  const std::size_t cores_;
+  // A build has several compilers. If all students built at once, all would then want the GPU.
+  Quota builds_{std::max(4.0, cores_ / 2.0)};
   SandboxPolicy policy_;
   std::deque<Station> stations_;
 };

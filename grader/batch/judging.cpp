@@ -175,10 +175,10 @@ void judge_items(Plan& plan, std::vector<Item*> items, const JudgingOptions& opt
   if (items.empty()) return;
   // Else each of the many short-lived threads may get a heap of its own, and keep what it frees.
   mallopt(M_ARENA_MAX, 4);
-  Bench bench(plan, options.confinement);
+  Bench bench(plan, options.confinement, options.jobs);
   std::ranges::stable_sort(items, {}, &Item::part);
   const Stage stages[] = {{.name = "Checking",
-                           .threads = std::max<std::size_t>(options.jobs, bench.stations()),
+                           .threads = bench.seats(),
                            .shares_workers = plan.assignment.device == DeviceKind::gpu},
                           {"Trying again", 1, false, true},
                           {"Timing", bench.stations(), true},

@@ -10,7 +10,7 @@
 namespace pmpp {
 
 class CaseStore;
-class GpuShare;
+struct GpuShare;
 
 /// What the checks of a whole class share.
 struct BatchSetting {

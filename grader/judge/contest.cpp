@@ -18,8 +18,8 @@ void run_on_gpu(const Submission& submission, Tier last, Contestant& gpu) {
   gpu.trial->run_through(std::min(last, Tier::medium));
   if (last < Tier::large || !gpu.trial->outcome().is_clean()) return;
   if (submission.shared_gpu != nullptr && !gpu.room) {
-    gpu.room = std::make_unique<GpuShare::Reservation>(*submission.shared_gpu,
-                                                       gpu_bytes_for(largest_case(submission)));
+    gpu.room = std::make_unique<Quota::Claim>(submission.shared_gpu->room,
+                                              gpu_bytes_for(largest_case(submission)));
     gpu.trial->look_at_free_memory();
   }
   gpu.trial->run_through(last);

@@ -11,7 +11,7 @@ namespace pmpp {
 
 /// How far a submission got on one device. It has a trial, a failed build or an obstacle.
 struct Contestant {
-  std::unique_ptr<GpuShare::Reservation> room;  // outlives the trial
+  std::unique_ptr<Quota::Claim> room;  // outlives the trial
   std::unique_ptr<Trial> trial;
   std::optional<Build> failed_build;
   std::optional<Error> obstacle;

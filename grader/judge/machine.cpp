@@ -9,6 +9,7 @@
 #include "grader/support/hash.hpp"
 #include "grader/support/host.hpp"
 #include "grader/support/paths.hpp"
+#include "grader/support/quota.hpp"
 #include "grader/support/text.hpp"
 #include "grader/toolchain/exercise_module.hpp"
 #include "grader/toolchain/libraries.hpp"
@@ -78,6 +79,9 @@ void join_ranks(const std::vector<worker::Client*>& clients, const fs::path& lib
 
 StartedWorker start_gpu_worker(const Toolkit& toolkit,
                                const std::function<void(int)>& on_capability) {
+  // The driver starts no more in a second if it is given more, but all of them are ready later.
+  static Quota starts(3);
+  const Quota::Claim turn(starts, 1);
   const TimedStep step("start a GPU worker");
   StartedWorker started{start_client(toolkit, true)};
   try {

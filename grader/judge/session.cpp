@@ -13,6 +13,7 @@ namespace pmpp {
 namespace {
 
 constexpr std::uint64_t gigabyte = std::uint64_t{1} << 30;
+constexpr std::uint64_t large_upload_bytes = 8 << 20;
 // The simulator's own limit counts instructions. This one only stops a simulator that is stuck.
 constexpr double simulator_seconds = 600;
 constexpr double slowest_message_bytes_per_second = 50e6;
@@ -135,7 +136,7 @@ void Session::stage(const Instance& instance) {
   worker::Stage request{.host_pointers = task_.host_pointers,
                         .allowance_bytes = device_allowance(instance.planned().work.bytes),
                         .pinned = task_.pinned,
-                        .has_cores = turn_ == nullptr};
+                        .has_cores = shared_gpu_ == nullptr};
   std::vector<int> descriptors;
   for (const ArgumentData& argument : instance.arguments()) {
     worker::StagedArgument staged{.name = argument.parameter.name,
@@ -154,6 +155,9 @@ void Session::stage(const Instance& instance) {
   for (const SharedMemory& result : results_) {
     if (result.data() != nullptr) descriptors.push_back(result.descriptor());
   }
+  std::optional<Quota::Claim> turn;
+  if (shared_gpu_ != nullptr && instance.input_bytes() > large_upload_bytes)
+    turn.emplace(shared_gpu_->uploads, 1);
   const std::vector<worker::Client*> clients = clients_of(worker_);
   for (std::size_t rank = 0; rank < clients.size(); ++rank) {
     clients[rank]->ask<worker::Done>(share_of(request, instance, task_, rank, clients.size()), {},
@@ -216,7 +220,8 @@ Attempt Session::attempt(const PreparedCase& prepared, const CallPlan& plan) {
   talk([&] {
     stage(prepared.instance);
     ++calls_made_;
-    const auto turn = turn_ != nullptr ? std::unique_lock(*turn_) : std::unique_lock<std::mutex>();
+    const auto turn = shared_gpu_ != nullptr ? std::unique_lock(shared_gpu_->turn)
+                                             : std::unique_lock<std::mutex>();
     const Stopwatch clock;
     auto reports = ask_each<worker::CallReport>(clients, limits, [&](int rank) {
       return worker::Call{

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "grader/cases/case_store.hpp"
 #include "grader/findings/operation.hpp"
 #include "grader/findings/simulation.hpp"
+#include "grader/judge/gpu_share.hpp"
 #include "grader/judge/machine.hpp"
 #include "grader/support/error.hpp"
 
@@ -49,7 +49,7 @@ class Session {
   Session(StartedWorker worker, const Task& task, double time_limit_seconds, std::uint64_t seed);
 
   /// From now on, each call of `solve` holds this.
-  void share_gpu(std::mutex& turn) { turn_ = &turn; }
+  void share_gpu(GpuShare& gpu) { shared_gpu_ = &gpu; }
 
   /// Static constructors run here, so this too can throw worker::Stopped.
   worker::Loaded load(const fs::path& library, const std::optional<SimulationSettings>& simulation);
@@ -73,7 +73,7 @@ class Session {
   const Task& task_;
   double time_limit_seconds_;
   Random sampler_;
-  std::mutex* turn_ = nullptr;
+  GpuShare* shared_gpu_ = nullptr;
   const Instance* staged_ = nullptr;
   std::vector<SharedMemory> results_;  // per argument
   int calls_made_ = 0;

@@ -77,7 +77,7 @@ Session* Trial::session() {
     session_.emplace(first_worker_ ? *std::exchange(first_worker_, {}) : start(), task,
                      submission_.time_limit_seconds, random_.bits());
     if (!simulated() && submission_.shared_gpu != nullptr)
-      session_->share_gpu(submission_.shared_gpu->turn);
+      session_->share_gpu(*submission_.shared_gpu);
     const worker::Loaded loaded = session_->load(module_.library(), simulation_);
     const std::string& missing = loaded.undefined_symbol;
     if (simulated() && (missing.starts_with("cuda") || missing.starts_with("__cuda") ||

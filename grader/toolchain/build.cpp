@@ -8,6 +8,7 @@
 #include "grader/sandbox/sandbox.hpp"
 #include "grader/support/clock.hpp"
 #include "grader/support/error.hpp"
+#include "grader/support/quota.hpp"
 #include "grader/toolchain/build_cache.hpp"
 #include "grader/toolchain/nvcc_steps.hpp"
 
@@ -45,6 +46,9 @@ Finished run_nvcc(const Toolkit& toolkit, const Recipe& recipe, const fs::path& 
 }
 
 Build run_recipe(const Toolkit& toolkit, const Recipe& recipe, const fs::path& folder) {
+  std::optional<Quota::Claim> turn;
+  if (recipe.is_students && toolkit.builds_at_once != nullptr)
+    turn.emplace(*toolkit.builds_at_once, 1);
   std::vector<std::future<Finished>> running;
   running.reserve(recipe.commands.size());
   for (const std::vector<std::string>& arguments : recipe.commands) {

@@ -106,6 +106,10 @@ std::optional<Plan> ask_for_plan(const Command& nvcc) {
       !contains(plan.passes.front().front_end, make_id_flag)) {
     return std::nullopt;
   }
+  // gold, where there is one, reads the C++ library in a third of the usual linker's time. But it
+  // loses pointers to a function that --defsym replaces.
+  if (!steps.empty() && contains(steps.back(), " -shared ") && !contains(steps.back(), "--defsym"))
+    steps.back() = fmt::format("{{ {0} -fuse-ld=gold 2>/dev/null || {0}; }}", steps.back());
   return plan;
 }
 

@@ -7,6 +7,7 @@
 
 namespace pmpp {
 
+class Quota;
 class Sandbox;
 
 /// An installed CUDA toolkit, 12.0 or later.
@@ -20,6 +21,7 @@ struct Toolkit {
   std::vector<std::string> environment;  // NAME=value, for a process that loads what it built
   std::string identity;                  // changes whenever its output could
   const Sandbox* sandbox = nullptr;      // for a student's builds, and for all workers
+  Quota* builds_at_once = nullptr;       // of students' files
 
   std::string version() const;
   /// The -gencode flag for a GPU of the given compute capability, such as 86: machine code if the

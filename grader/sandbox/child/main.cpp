@@ -66,6 +66,8 @@ void grant_process_files(std::vector<Grant>& grants) {
   if (!is_worker) cap(RLIMIT_DATA, rlim_t{4} << 30);
   // A compiler must end even if pmpp is killed.
   if (!is_worker) cap(RLIMIT_CPU, 600);
+  // A worker may hold the GPU, which everybody else is waiting for.
+  if (!is_worker) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
   drop_privileges();
   if (!grants.empty()) {
     if (is_worker) grant_process_files(grants);

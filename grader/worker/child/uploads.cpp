@@ -37,10 +37,10 @@ Uploads::Copy Uploads::copy_of(const SharedMemory& contents) const {
   if (const auto kept = kept_.find(inode_of(contents)); kept != kept_.end())
     return kept->second.second;
   const auto copy = std::make_shared<cuda::Memory>(contents.size(), cuda::Place::device);
-  if (contents.size() < most_threads * piece_bytes) {
-    cuda::copy(copy->data(), contents.data(), contents.size());
+  if (const int threads = threads_for(contents.size()); threads > 1 && has_cores) {
+    copy_in_pieces(copy->data(), contents, threads);
   } else {
-    copy_in_pieces(copy->data(), contents, has_cores ? threads_for(contents.size()) : 1);
+    cuda::copy(copy->data(), contents.data(), contents.size());
   }
   return copy;
 }
