@@ -57,6 +57,12 @@ class Timing:
         is_rough = self.spread > ROUGH_SPREAD
         return milliseconds(self.seconds) + (f" (spread {self.spread:.0%})" if is_rough else "")
 
+    def speed(self) -> str:
+        return three_digits(1 / self.peer_ratio) if self.peer else "no peer"
+
+    def share_cell(self) -> str:
+        return f"{self.share_of_copy:.0%}"
+
 
 Timings = dict[str, list[Timing]]  # by exercise
 
@@ -171,16 +177,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def capstone_table(timings: Timings) -> str:
     """Each one's speed over its peer's, at the benchmark size and at the two sizes below it."""
-
-    def speed(timing: Timing) -> str:
-        return three_digits(1 / timing.peer_ratio) if timing.peer else "no peer"
-
     rows = []
     for exercise in capstone_ids():
         for timing in timings.get(exercise, []):
-            below = [f"{speed(one)} at {one.case}" for one in reversed(timing.smaller[-2:])]
-            share = f"{timing.share_of_copy:.0%}"
-            rows.append([exercise, timing.case, timing.peer, speed(timing), share, *below])
+            below = [f"{one.speed()} at {one.case}" for one in reversed(timing.smaller[-2:])]
+            own = [timing.case, timing.peer, timing.speed(), timing.share_cell()]
+            rows.append([exercise, *own, *below])
     return table(
         ["Capstone", "Size", "Peer", "Speed", "Of a copy", "Smaller", "Smaller still"], rows
     )
