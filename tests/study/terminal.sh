@@ -5,10 +5,19 @@ source "${BASH_SOURCE%/*}/common.sh"
 
 terminal() { tmux -u -f /dev/null -S "$scratch/tmux" "$@"; }
 
+# pmpp may still be saving its progress when the terminal goes. Zombies write nothing.
+has_ended() { ! grep -qsE "\) [^Z] [0-9]+ [0-9]+ $1 " /proc/[0-9]*/stat; }
+close_terminal() {
+  local session
+  session=$(terminal display-message -p '#{pane_pid}') || return 0
+  terminal kill-server
+  eventually has_ended "$session"
+}
+
 # open_terminal [SHELL COMMAND]
 open_terminal() {
   need tmux
-  trap 'terminal kill-server || true; rm -rf "$scratch"' EXIT
+  trap 'close_terminal; rm -rf "$scratch"' EXIT
   terminal new-session -d -x 100 -y 60 "exec env PS1='ready> ' HISTFILE= ${1:-bash --norc --noprofile}"
 }
 
