@@ -90,13 +90,16 @@ std::string compare_with_nvcc(const std::string& source, const Words& flags) {
   nvcc.arguments.insert(nvcc.arguments.end(), flags.begin(), flags.end());
   const auto ours = run_nvcc_steps(toolkit, nvcc, "rules",
                                    [](const Command& step) { return run_command(step, 300); });
-  // The two may use different linkers.
-  const fs::path made = desk.path() / (std::ranges::count(flags, "-shared") > 0 ? "a.o" : "out");
-  const std::string output = read_if_present(made);
-  const Finished own = run_command(nvcc, 300);
+  const std::string output = read_if_present(desk.path() / "out");
+  // Like the steps, nvcc links with gold where that works.
+  Command with_gold = nvcc;
+  with_gold.arguments.emplace_back("-Xcompiler=-fuse-ld=gold");
+  const bool links = std::ranges::count(flags, "-shared") > 0;
+  Finished own = run_command(links ? with_gold : nvcc, 300);
+  if (links && !own.status.succeeded()) own = run_command(nvcc, 300);
   if (!own.status.succeeded()) return ours ? "only nvcc refuses" : "both refuse";
   if (!ours) return has_familiar_steps(toolkit) ? "left to nvcc" : "same";
-  if (essence_of(output) != essence_of(read_file(made))) return "other bytes";
+  if (essence_of(output) != essence_of(read_file(desk.path() / "out"))) return "other bytes";
   return messages_in(ours->output) == messages_in(own.output) ? "same" : "other messages";
 }
 
