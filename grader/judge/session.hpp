@@ -48,7 +48,7 @@ class Session {
  public:
   Session(StartedWorker worker, const Task& task, double time_limit_seconds, std::uint64_t seed);
 
-  /// From now on, each call of `solve` holds this.
+  /// From now on, calls of `solve` and large uploads wait for their turn on it.
   void share_gpu(GpuShare& gpu) { shared_gpu_ = &gpu; }
 
   /// Static constructors run here, so this too can throw worker::Stopped.
