@@ -17,6 +17,8 @@ namespace {
 
 constexpr int class_format = 1;
 constexpr const char* class_file_name = "class.json";
+// Exists from the first change that a download makes until class.json describes them all.
+constexpr const char* replaced_folder_name = ".replaced";
 
 void read_class(const nlohmann::json& json, ResultsFolder& folder) {
   if (json.at("format") > class_format)
@@ -43,6 +45,24 @@ bool holds_other_files(const fs::path& folder) {
   });
 }
 
+std::map<fs::path, std::string> contents_of(const fs::path& folder) {
+  std::map<fs::path, std::string> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) files[entry.path().lexically_relative(folder)] = read_file(entry);
+  }
+  return files;
+}
+
+// A cluster's tasks may be reading `stored`, so it goes whole, and only if it differs.
+void replace_folder(const fs::path& stored, const fs::path& arrived, const fs::path& replaced) {
+  if (fs::exists(stored)) {
+    if (contents_of(stored) == contents_of(arrived)) return;
+    fs::remove_all(replaced);
+    fs::rename(stored, replaced);
+  }
+  fs::rename(arrived, stored);
+}
+
 }  // namespace
 
 std::string fresh_seed() {
@@ -51,7 +71,7 @@ std::string fresh_seed() {
 }
 
 ResultsFolder::ResultsFolder(const fs::path& folder)
-    : root(fs::weakly_canonical(fs::absolute(folder))) {
+    : root(fs::weakly_canonical(fs::absolute(folder))), submissions(root / "submissions") {
   const fs::path file = root / class_file_name;
   if (!fs::exists(file)) {
     if (holds_other_files(root)) {
@@ -96,7 +116,9 @@ Intake ResultsFolder::take_download(const fs::path& download, const fs::path& sk
     merged[student.id] = student;
     if (!student.aliases.empty()) known_ids[student.aliases.front()] = student.id;
   }
-  fs::create_directories(submissions());
+  const fs::path replaced = root / replaced_folder_name;
+  fs::create_directories(replaced);
+  fs::create_directories(submissions);
   for (Student student : intake.students) {
     const fs::path files = arriving / student.id;
     // A name can change between downloads, or turn out to be another student's.
@@ -106,15 +128,28 @@ Intake ResultsFolder::take_download(const fs::path& download, const fs::path& sk
                !merged.at(student.id).aliases.empty()) {
       student.id = readable_name(replace_all(student.aliases.front(), "/", "%2F"));
     }
-    fs::remove_all(files_of(student));
-    fs::rename(files, files_of(student));
+    replace_folder(files_of(student), files, replaced / student.id);
     merged[student.id] = student;
   }
   fs::remove_all(arriving);
   students.clear();
   for (auto& [id, student] : merged) students.push_back(std::move(student));
   save();
+  fs::remove_all(replaced);
   return intake;
+}
+
+void ResultsFolder::require_whole_download() const {
+  if (!fs::exists(root / replaced_folder_name)) return;
+  throw UsageError(
+      "An earlier run was interrupted while it stored a download in " + display_path(root) + '.',
+      "Name that download again, as in `pmpp grade submissions.zip --out results`.");
+}
+
+void ResultsFolder::use_copy_of_submissions(const fs::path& folder) {
+  for (const Student& student : students)
+    fs::copy(files_of(student), folder / student.id, fs::copy_options::recursive);
+  submissions = folder;
 }
 
 void ResultsFolder::save() const {

@@ -155,7 +155,9 @@ Outcome grade(const Course& course, const Request& request) {
   Outcome outcome{.device = device};
   const Descriptor lock = folder.claim();
   folder.device = device;
-  if (!request.download.empty()) {
+  if (request.download.empty()) {
+    folder.require_whole_download();
+  } else {
     const Intake intake = folder.take_download(request.download, request.out);
     outcome.layout = intake.layout;
     note_names(outcome, "Files that belong to no student", intake.strays);
@@ -196,6 +198,8 @@ void grade_task(const Course& course, const Request& request, std::size_t task) 
   ResultsFolder folder(request.out);
   batch::Overrides overrides = overrides_of(course, folder);
   batch::narrow_to_task(folder, task);
+  const TemporaryFolder copies;
+  folder.use_copy_of_submissions(copies.path());
   Plan plan(course, folder, assignment_for(course, {}, folder), std::move(overrides));
   batch::judge_items(plan, plan.pending(), request.judging);
 }

@@ -66,10 +66,28 @@ check_limits() {
   equals causes "sandbox-limit host-memory host-crash host-signal sandbox-limit"
 }
 
+# A task of a Slurm array checks copies of its students' files.
+check_task() {
+  echo "static int the_secret_is_42;" | put class/other/lab/mine.h
+  { echo '#include "mine.h"' && answer; } >class/other/lab/$add.cu
+  { echo '#include "../other/lab/mine.h"' && answer; } | put class/neighbour/$add.cu
+  answer 'i <= n' | put class/wrong/$add.cu
+  grade_in "$1"
+  grades_are neighbour,0,0 other,10,10 wrong,0,0
+  mv results/records local
+  echo neighbour/other/wrong | put results/slurm/tasks
+  mkdir tmp
+  TMPDIR=$scratch/tmp expect 0 pmpp grade --out results --task 0 --sandbox "$1"
+  diff -r local results/records || fail "a task's records differ"
+  rmdir tmp || fail "the copies were left behind"
+}
+
 test_landlock_guards() { check_guards landlock; }
 test_landlock_limits() { check_limits landlock; }
 test_bubblewrap_guards() { check_guards bubblewrap; }
 test_bubblewrap_limits() { check_limits bubblewrap; }
+test_landlock_in_a_task() { check_task landlock; }
+test_bubblewrap_in_a_task() { check_task bubblewrap; }
 
 test_landlock_guards_on_a_gpu() {
   has_gpu || skip "this needs a GPU"
